@@ -1,0 +1,5 @@
+//go:build !race
+
+package probe
+
+func raceErrors() int { return 0 }

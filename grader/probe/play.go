@@ -1,0 +1,98 @@
+package probe
+
+import (
+	"runtime"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"example.com/retrykata/grader/scenario"
+)
+
+// An Observer hears how the playing goes, from more than one goroutine.
+type Observer interface {
+	Progressed()             // the submission is still making calls
+	Finished(scenario.Trace) // the next scenario's trace
+}
+
+type player struct {
+	layout
+	subject  Subject
+	observer Observer
+	queue    []scenario.Scenario
+	leaks    leakFinder
+	progress atomic.Int64
+}
+
+// Play plays scenarios in order. It stops early if one of them stalls, and
+// then leaves that scenario's goroutines behind.
+func Play(t *testing.T, subject Subject, scenarios []scenario.Scenario, observer Observer) {
+	p := &player{layout: subject.layout(), subject: subject, observer: observer, queue: scenarios}
+	for len(p.queue) > 0 {
+		burst := make(chan struct{})
+		go func() {
+			defer close(burst)
+			defer func() { _ = recover() }() // a bubble panics over the leaks that a trace has noted
+			synctest.Test(t, p.playInBubble)
+		}()
+		if stacks, stalled := p.watch(burst); stalled {
+			observer.Finished(scenario.Trace{Lacks: p.lacks, Abort: scenario.Stalled, Stack: stacks})
+			return
+		}
+	}
+}
+
+// bubbleLifetime keeps well short of 2262, where a bubble's nanoseconds overflow.
+const bubbleLifetime = 100 * 365 * 24 * time.Hour
+
+// playInBubble keeps one bubble for as long as it is clean. So no two runs
+// start at the same instant, and a timer or channel that the submission keeps
+// between calls stays usable.
+func (p *player) playInBubble(*testing.T) {
+	born, goroutines := time.Now(), runtime.NumGoroutine()
+	p.leaks.reset()
+	for len(p.queue) > 0 && time.Since(born) < bubbleLifetime {
+		next := p.queue[0]
+		p.queue = p.queue[1:]
+		trace := p.play(next, goroutines)
+		trace.Lacks, trace.Raced = p.lacks, raceErrors() > 0
+		p.progress.Add(1)
+		p.observer.Finished(trace)
+		if trace.Untidy {
+			return
+		}
+	}
+}
+
+// afterglow outlasts any pause, so that a forgotten AfterFunc fires in its own scenario.
+const afterglow = 49*time.Hour + 1234567891
+
+func (p *player) play(s scenario.Scenario, goroutines int) scenario.Trace {
+	if s.Wrapped && p.lacks&scenario.Wrap != 0 {
+		return scenario.Trace{Abort: scenario.Skipped}
+	}
+	if s.FindLeaks {
+		p.leaks.prepare()
+	}
+	stage := newStage(p, s)
+	stage.perform()
+
+	var leak string
+	tidy := func() bool {
+		synctest.Wait()
+		if s.FindLeaks {
+			leak = p.leaks.find()
+		}
+		return leak == "" && runtime.NumGoroutine() <= goroutines
+	}
+	if tidy() {
+		time.Sleep(afterglow)
+		tidy()
+	}
+	trace := stage.trace()
+	stage.release()
+	synctest.Wait()
+	trace.Leak, trace.Untidy = leak, runtime.NumGoroutine() > goroutines
+	return trace
+}

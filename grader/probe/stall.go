@@ -1,0 +1,79 @@
+package probe
+
+import (
+	"runtime"
+	"strings"
+	"time"
+)
+
+// Tick is how often, in real time, a slow submission is looked at.
+const Tick = 20 * time.Millisecond
+
+const (
+	maxStack = 16 << 10
+	maxText  = 200
+)
+
+// watch waits for a bubble to burst. A goroutine that waits for a mutex stops
+// the bubble's time for good, which can be seen only from outside. The test is
+// on goroutine states, not on elapsed time, so a busy machine cannot trip it.
+func (p *player) watch(burst <-chan struct{}) (stacks string, stalled bool) {
+	const looksToBeSure = 3
+	seen, idleLooks := p.progress.Load(), 0
+	for idleLooks < looksToBeSure {
+		select {
+		case <-burst:
+			return "", false
+		case <-time.After(Tick):
+		}
+		if now := p.progress.Load(); now != seen {
+			seen, idleLooks = now, 0
+			p.observer.Progressed()
+		} else if stacks = Stacks(); Idle(stacks) {
+			idleLooks++
+		} else {
+			idleLooks = 0
+		}
+	}
+	return stacks, true
+}
+
+const stackBuffer = 1 << 20
+
+// Stacks returns the stacks of all goroutines, the caller's first.
+func Stacks() string {
+	buffer := make([]byte, stackBuffer)
+	return string(buffer[:runtime.Stack(buffer, true)])
+}
+
+// Idle reports whether all goroutines but the first are waiting for each other or for time.
+func Idle(stacks string) bool {
+	if len(stacks) == stackBuffer {
+		return false // cut short, so there is no telling
+	}
+	for _, goroutine := range strings.Split(stacks, "\n\ngoroutine ")[1:] {
+		header, _, _ := strings.Cut(goroutine, "\n")
+		_, state, _ := strings.Cut(header, "[")
+		if !waiting(state) {
+			return false
+		}
+	}
+	return true
+}
+
+func waiting(state string) bool {
+	for _, wait := range []string{"sync.", "synctest.", "chan ", "select", "sleep", "IO wait", "coroutine"} {
+		if strings.HasPrefix(state, wait) {
+			return true
+		}
+	}
+	// Inside the bubble a system call is a print, which will end.
+	return strings.HasPrefix(state, "syscall") && !strings.Contains(state, "synctest bubble")
+}
+
+func clip(text string, size int) string {
+	if len(text) > size {
+		return text[:size] + "…"
+	}
+	return text
+}

@@ -1,0 +1,148 @@
+package rules
+
+import (
+	"slices"
+
+	"example.com/retrykata/grader/scenario"
+)
+
+func init() {
+	define(Rule{
+		Number: 12, ID: "jitter", Stage: Production, Points: 6,
+		Statement: "Each pause is a fresh, uniform draw from `base × (1 ± Jitter)`, cut off at `MaxDelay`. The draws cover that whole window, leave the next base alone, still vary at the cap, and differ from call to call and from process to process. A window narrower than 1ns causes no panic.",
+		Why:       "Clients that failed together come back together, and knock the service over again. Jitter spreads each wave out.",
+		Hints: []string{
+			"sketch the window for one pause: where are its ends, and is each point in it as likely?",
+			"Keep the base apart from the pause that you draw. Cap the base, then draw, then cap again. A fixed seed gives every client the same draws.",
+			"With math/rand/v2, pause = base * (1 + Jitter*(2*rand.Float64()-1)). It needs no seed and no lock.",
+		},
+		FollowUp: Question{
+			"A thousand clients lose their connection at the same moment. What does the server see next?",
+			"Without jitter, a thousand at once at 1s, 3s and 7s. Independent random pauses spread them out, at the cap too.",
+		},
+		needs:    scenario.Attempts | scenario.Delay | scenario.Multiplier | scenario.Jitter,
+		buildsOn: []string{"backoff", "cap"},
+		cases: func() []testCase {
+			flat := attempts(160).delay(2 * second).multiplier(1)
+			survives := func(run) *finding { return nil } // a panic is a breakdown, which fails any case
+			return slices.Concat(
+				[]testCase{
+					ifItRetries(spread(
+						attempts(5).delay(2*second).multiplier(1.5).jitter(0.5),
+						attempts(5).delay(2*second).multiplier(1.5).jitter(0.1),
+						attempts(5).delay(4*second).multiplier(1.25).jitter(1),
+					)),
+					ifWrapWorks(whole(attempts(4).delay(2*second).jitter(0.5).wrapped().times(12), checkCallsDiffer)),
+					ifOnModel(flat.jitter(0.3)),
+					ifOnModel(attempts(5).delay(2 * second).multiplier(1.5).jitter(0.3).deadline(100 * second).times(20)),
+					ifOnModel(attempts(5).delay(2 * second).multiplier(1.5).jitter(0.3).background().nilClock().times(20)),
+					ifOnModel(jitterAtTheCap()),
+					ifOnModel(jitterAcrossTheCap()),
+					ifOnModel(plateau().jitter(0.5).aside()),
+					betweenProcesses(),
+				},
+				forAll(survives,
+					attempts(4).delay(1).jitter(0.1),
+					attempts(4).delay(1).multiplier(1).jitter(0.4),
+					attempts(4).jitter(1e-12),
+					attempts(4).delay(1).maxDelay(1).jitter(0.1),
+				),
+			)
+		},
+	})
+}
+
+func jitterAtTheCap() scene {
+	return attempts(11).delay(2 * second).multiplier(4).maxDelay(3 * second).jitter(0.5).times(10)
+}
+
+func jitterAcrossTheCap() scene {
+	return attempts(160).delay(2700 * ms).multiplier(1).maxDelay(3 * second).jitter(0.5)
+}
+
+// calm is the first run of a scene, without jitter.
+func calm(s scene) scene {
+	s.Runs, s.Process = s.Runs[:1], scenario.MainProcess
+	return s.jitter(0).after(0)
+}
+
+// spreadRuns is enough for the odds in docs/grading.md.
+const spreadRuns = 76
+
+// spread samples each scene many times, around the bases that the submission shows without jitter.
+func spread(scenes ...scene) testCase {
+	all := []scene{attempts(7).delay(100 * ms).times(2)}
+	for i, s := range scenes {
+		all = append(all, calm(s), s.times(spreadRuns+i))
+	}
+	return together(all, func(plays []play) *finding {
+		steady := pauseThatDiffers(plays[0].run(0), plays[0].run(1)) == 0
+		var samples []sample
+		for pair := range slices.Chunk(plays[1:], 2) {
+			drawn, found := newSample(control{pair[0], steady}, pair[1])
+			if found == nil {
+				found = drawn.checkFresh()
+			}
+			if found != nil {
+				return found
+			}
+			samples = append(samples, drawn)
+		}
+		pooled := slices.Concat(samples...)
+		groups := append([]sample{}, samples...)
+		for n := 1; n <= 4; n++ {
+			groups = append(groups, pooled.where(func(d draw) bool { return d.pause == n }))
+		}
+		return first(append(groups, pooled), sample.checkUniform)
+	})
+}
+
+// ifOnModel samples a scene in which the pauses are right without jitter.
+func ifOnModel(s scene) testCase {
+	return together([]scene{calm(s), s}, func(plays []play) *finding {
+		drawn, found := newSample(control{plays[0], true}, plays[1])
+		if found != nil {
+			return found
+		}
+		// Stretch by stretch too, in case jitter dies out late.
+		stretches := []sample{drawn}
+		for end := len(drawn); end > 0; end -= 70 {
+			stretches = append(stretches, drawn[max(end-70, 0):end])
+		}
+		return first(stretches, sample.checkVaries)
+	}).given(calm(s), "", func(r run) bool { return r.returned() && r.pauses() > 1 && checkBackoff(r) == nil }).optional()
+}
+
+func checkCallsDiffer(p play) *finding {
+	for _, r := range p.runs() {
+		if !samePauses(p.run(0), r) {
+			return nil
+		}
+	}
+	return p.run(1).fail("all %d calls of the wrapped function drew the same pauses", len(p.Runs))
+}
+
+func samePauses(a, b run) bool {
+	same := a.pauses() == b.pauses() && a.pauses() > 0
+	for n := 1; same && n <= a.pauses(); n++ {
+		same = a.pause(n) == b.pause(n)
+	}
+	return same
+}
+
+// betweenProcesses compares the first draws of two processes. If they agree, a
+// seed taken from the real time at start-up may be why, so a later one decides.
+func betweenProcesses() testCase {
+	against := func(other scenario.Process) testCase {
+		return together([]scene{opening(scenario.MainProcess), opening(other)}, func(plays []play) *finding {
+			if r := plays[0].run(0); samePauses(r, plays[1].run(0)) {
+				return r.fail("two processes drew the very same %s", plural(r.pauses(), "pause")).
+					hinting("where does the first random number come from?")
+			}
+			return nil
+		}).optional()
+	}
+	c, later := against(scenario.SecondProcess), against(scenario.LaterProcess)
+	c.appeal = &later
+	return c
+}

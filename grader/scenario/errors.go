@@ -1,0 +1,160 @@
+package scenario
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Err describes an error: a sentinel, and what has been done to it.
+type Err struct {
+	Sentinel Sentinel
+	Form     Form
+}
+
+// Sentinel names one of the errors that scenarios are made of.
+type Sentinel int
+
+const (
+	NoError Sentinel = iota
+	ErrConn
+	ErrBusy
+	ErrAuth
+	ErrQuota
+	Canceled
+	DeadlineExceeded
+)
+
+// Form is a way to dress up a sentinel.
+type Form int
+
+const (
+	Bare Form = iota
+	Wrapped
+	WrappedDeeply
+	JoinedFirst
+	JoinedLast
+	WrappedJoin
+	WrappedTwice
+	IsMethod
+	UncomparableIs
+	Uncomparable // this form and those below do not match their sentinel
+	SameText
+	Quoted
+)
+
+// Failure is the type of the sentinels, so that errors.As has something to find.
+type Failure struct{ Text string }
+
+func (f *Failure) Error() string { return f.Text }
+
+var sentinels = [...]struct {
+	name string
+	err  error
+}{
+	NoError:          {"nil", nil},
+	ErrConn:          {"ErrConn", &Failure{"no connection"}},
+	ErrBusy:          {"ErrBusy", &Failure{"server busy"}},
+	ErrAuth:          {"ErrAuth", &Failure{"access denied"}},
+	ErrQuota:         {"ErrQuota", &Failure{"over quota"}},
+	Canceled:         {"context.Canceled", context.Canceled},
+	DeadlineExceeded: {"context.DeadlineExceeded", context.DeadlineExceeded},
+}
+
+var errOther = errors.New("other")
+
+// alias matches a sentinel through its Is method alone.
+type alias struct{ of error }
+
+func (a *alias) Error() string        { return "alias" }
+func (a *alias) Is(target error) bool { return target == a.of }
+
+// aliases is a slice, so == on two of them panics.
+type aliases []error
+
+func (a aliases) Error() string { return "aliases" }
+func (a aliases) Is(target error) bool {
+	other, alike := target.(aliases)
+	return alike && other[0] == a[0] || target == a[0]
+}
+
+// fields is as uncomparable as aliases, and matches nothing.
+type fields []string
+
+func (f fields) Error() string { return "bad fields" }
+
+// Build makes the error. Only a bare one is the same value every time.
+func (e Err) Build() error {
+	err := sentinels[e.Sentinel].err
+	switch e.Form {
+	case Wrapped:
+		return fmt.Errorf("fetch: %w", err)
+	case WrappedDeeply:
+		for range 20 {
+			err = fmt.Errorf("%w", err)
+		}
+	case JoinedFirst:
+		return errors.Join(err, errOther)
+	case JoinedLast:
+		return errors.Join(errOther, err)
+	case WrappedJoin:
+		return fmt.Errorf("fetch: %w", errors.Join(errOther, fmt.Errorf("dial: %w", err)))
+	case WrappedTwice:
+		return fmt.Errorf("%w, %w", errOther, err)
+	case IsMethod:
+		return &alias{err}
+	case UncomparableIs:
+		return aliases{err}
+	case Uncomparable:
+		return fields{"name"}
+	case SameText:
+		return &Failure{err.Error()}
+	case Quoted:
+		return errors.New("fetch: " + err.Error())
+	}
+	return err
+}
+
+// String describes the error to a candidate, as Go where that is short.
+func (e Err) String() string {
+	name := sentinels[e.Sentinel].name
+	return [...]string{
+		Bare:           name,
+		Wrapped:        `fmt.Errorf("fetch: %w", ` + name + ")",
+		WrappedDeeply:  name + " inside 20 layers of %w",
+		JoinedFirst:    "errors.Join(" + name + ", other)",
+		JoinedLast:     "errors.Join(other, " + name + ")",
+		WrappedJoin:    name + " inside %w inside errors.Join inside %w",
+		WrappedTwice:   `fmt.Errorf("%w, %w", other, ` + name + ")",
+		IsMethod:       "an error whose Is method accepts " + name,
+		UncomparableIs: "a slice-typed error whose Is method accepts " + name,
+		Uncomparable:   "an unrelated slice-typed error",
+		SameText:       "another error with the text and type of " + name,
+		Quoted:         `fmt.Errorf("fetch: %v", ` + name + ")",
+	}[e.Form]
+}
+
+// Predicate names a value of Policy.RetryIf.
+type Predicate int
+
+const (
+	NoPredicate Predicate = iota
+	AcceptsBusy
+	AcceptsAll
+	AcceptsNone
+)
+
+// Accepts is the predicate itself.
+func (p Predicate) Accepts(err error) bool {
+	return p == AcceptsAll || p == AcceptsBusy && errors.Is(err, sentinels[ErrBusy].err)
+}
+
+// String returns the predicate as Go.
+func (p Predicate) String() string {
+	return [...]string{
+		NoPredicate: "nil",
+		AcceptsBusy: "func(err error) bool { return errors.Is(err, ErrBusy) }",
+		AcceptsAll:  "func(error) bool { return true }",
+		AcceptsNone: "func(error) bool { return false }",
+	}[p]
+}

@@ -1,0 +1,143 @@
+package scenario
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"io"
+	"math"
+)
+
+// Scenarios and traces cross a pipe as varints. JSON or gob would be linked
+// into every submission and run under its race detector, which costs more
+// than playing the scenarios does.
+
+// maxFrame is far above the longest honest trace.
+const maxFrame = 8 << 20
+
+var errMalformed = errors.New("malformed frame")
+
+// WriteFrame writes data after its length. An empty frame is a sign of progress.
+func WriteFrame(w io.Writer, data []byte) error {
+	_, err := w.Write(append(binary.AppendUvarint(nil, uint64(len(data))), data...))
+	return err
+}
+
+// ReadFrame reads what WriteFrame wrote.
+func ReadFrame(r *bufio.Reader) ([]byte, error) {
+	size, err := binary.ReadUvarint(r)
+	if err != nil {
+		return nil, err
+	}
+	if size > maxFrame {
+		return nil, errMalformed
+	}
+	data := make([]byte, size)
+	_, err = io.ReadFull(r, data)
+	return data, err
+}
+
+// Encode returns the wire form of scenarios. Equal scenarios have equal forms.
+func Encode(scenarios ...Scenario) []byte {
+	var w wire
+	list(&w, &scenarios, (*Scenario).visit)
+	return w.data
+}
+
+// Decode is the inverse of Encode.
+func Decode(data []byte) (scenarios []Scenario, err error) {
+	w := wire{data: data, reading: true}
+	list(&w, &scenarios, (*Scenario).visit)
+	return scenarios, w.finish()
+}
+
+// Encode returns the wire form of t.
+func (t Trace) Encode() []byte {
+	var w wire
+	t.visit(&w)
+	return w.data
+}
+
+// DecodeTrace is the inverse of Trace.Encode. It is safe on any input.
+func DecodeTrace(data []byte) (t Trace, err error) {
+	w := wire{data: data, reading: true}
+	t.visit(&w)
+	return t, w.finish()
+}
+
+// A wire reads or writes the fields that it is shown, so that one list of
+// fields serves both directions.
+type wire struct {
+	data    []byte
+	reading bool
+	broken  bool
+}
+
+func (w *wire) finish() error {
+	if w.broken || len(w.data) > 0 {
+		return errMalformed
+	}
+	return nil
+}
+
+func numbers[N ~int | ~int64](w *wire, fields ...*N) {
+	for _, field := range fields {
+		if !w.reading {
+			w.data = binary.AppendVarint(w.data, int64(*field))
+		} else if value, size := binary.Varint(w.data); size > 0 {
+			*field, w.data = N(value), w.data[size:]
+		} else {
+			w.broken = true
+		}
+	}
+}
+
+func (w *wire) flags(fields ...*bool) {
+	bits := 0
+	for i, field := range fields {
+		if *field {
+			bits |= 1 << i
+		}
+	}
+	numbers(w, &bits)
+	for i := 0; w.reading && i < len(fields); i++ {
+		*fields[i] = bits&(1<<i) != 0
+	}
+}
+
+func (w *wire) floats(fields ...*float64) {
+	for _, field := range fields {
+		bits := int64(math.Float64bits(*field))
+		if numbers(w, &bits); w.reading {
+			*field = math.Float64frombits(uint64(bits))
+		}
+	}
+}
+
+// length reads or writes a count of things that each take at least a byte.
+func (w *wire) length(n int) int {
+	if numbers(w, &n); w.reading && (n < 0 || n > len(w.data)) {
+		w.broken = true
+		return 0
+	}
+	return n
+}
+
+func (w *wire) texts(fields ...*string) {
+	for _, field := range fields {
+		if n := w.length(len(*field)); w.reading {
+			*field, w.data = string(w.data[:n]), w.data[n:]
+		} else {
+			w.data = append(w.data, *field...)
+		}
+	}
+}
+
+func list[T any](w *wire, items *[]T, visit func(*T, *wire)) {
+	for i, n := 0, w.length(len(*items)); i < n && !w.broken; i++ {
+		if w.reading {
+			*items = append(*items, *new(T))
+		}
+		visit(&(*items)[i], w)
+	}
+}
