@@ -45,6 +45,14 @@ func Run[Policy any](
 	}
 }
 
+// IsStub reports whether do is still the kata's stub.
+func IsStub[Policy any](t *testing.T, do func(context.Context, Policy, func(context.Context) (int, error)) (int, error)) bool {
+	t.Helper()
+	succeed := scenario.Scenario{Runs: []scenario.Run{{Script: []scenario.Step{{}}}}}
+	traces, _ := inProcess(t, probe.NewSubject(do, nil))([]scenario.Scenario{succeed})
+	return traces[0].IsStub()
+}
+
 func inProcess(t *testing.T, subject probe.Subject) rules.Player {
 	return func(batch []scenario.Scenario) ([]*scenario.Trace, error) {
 		traces := make([]*scenario.Trace, len(batch))

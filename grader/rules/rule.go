@@ -92,3 +92,22 @@ func Select(stage Stage, ids []string) ([]Rule, error) {
 		return !stage.Includes(rule.Stage) && !slices.Contains(ids, rule.ID)
 	}), nil
 }
+
+// A Group is the rules of one stage.
+type Group struct {
+	Stage  Stage
+	Points int
+	Rules  []Rule
+}
+
+// ByStage groups rules that are in the order of the statement.
+func ByStage(rules []Rule) (groups []Group) {
+	for _, rule := range rules {
+		if len(groups) == 0 || groups[len(groups)-1].Stage != rule.Stage {
+			groups = append(groups, Group{Stage: rule.Stage})
+		}
+		group := &groups[len(groups)-1]
+		group.Points, group.Rules = group.Points+rule.Points, append(group.Rules, rule)
+	}
+	return groups
+}

@@ -1,0 +1,97 @@
+// Package pack writes what a candidate starts from. The checkout's task folder
+// is generated from the same templates, and is never read.
+package pack
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"go/format"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"text/template"
+
+	"example.com/retrykata/cmd/grade/internal/gomod"
+	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/grader/scenario"
+)
+
+//go:embed files
+var templates embed.FS
+
+// Options says which form of the kata to write.
+type Options struct {
+	Stage      rules.Stage // the last stage to include
+	Interview  bool        // a brief that leaves things to be asked
+	InCheckout bool        // for the project's own task folder, which has the grader beside it
+}
+
+// Write makes a pack in dir, which must be missing or empty.
+func Write(dir string, options Options) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if len(entries) > 0 {
+		return fmt.Errorf("%s is not empty; name a new folder", dir)
+	}
+	files, err := Task(options)
+	if err != nil {
+		return err
+	}
+	maps.Copy(files, gomod.Kata())
+	if err := os.MkdirAll(filepath.Join(dir, "task"), 0o777); err != nil {
+		return err
+	}
+	for name, data := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), data, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Task returns the files of the task folder, by path.
+func Task(options Options) (map[string][]byte, error) {
+	statement := "statement.md.tmpl"
+	if options.Interview {
+		statement = "brief.md.tmpl"
+	}
+	parsed, err := template.ParseFS(templates, "files/*")
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	for name, source := range map[string]string{
+		"task/README.md": statement, "task/retry.go": "retry.go.tmpl", "task/example_test.go": "example_test.go.tmpl",
+	} {
+		var text bytes.Buffer
+		if err := parsed.ExecuteTemplate(&text, source, view{options}); err != nil {
+			return nil, err
+		}
+		if files[name] = text.Bytes(); path.Ext(name) == ".go" {
+			if files[name], err = format.Source(text.Bytes()); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return files, nil
+}
+
+// view is what the templates see.
+type view struct{ Options }
+
+func (view) Do() string        { return scenario.DoSignature }
+func (view) Wrap() string      { return scenario.WrapSignature }
+func (view) StubError() string { return scenario.StubError }
+
+func (v view) Has(stage rules.Stage) bool { return v.Stage.Includes(stage) }
+
+func (v view) Stages() []rules.Group {
+	return slices.DeleteFunc(rules.ByStage(rules.All()), func(g rules.Group) bool { return !v.Has(g.Stage) })
+}
