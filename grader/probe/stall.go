@@ -62,7 +62,7 @@ func Idle(stacks string) bool {
 }
 
 func waiting(state string) bool {
-	for _, wait := range []string{"sync.", "synctest.", "chan ", "select", "sleep", "IO wait", "coroutine"} {
+	for _, wait := range []string{"sync.", "synctest.", "chan ", "select", "sleep", "IO wait", "coroutine", "trace reader"} {
 		if strings.HasPrefix(state, wait) {
 			return true
 		}

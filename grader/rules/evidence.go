@@ -35,7 +35,7 @@ func (f *finding) evidence() *Evidence {
 		Story:    r.story(),
 		Timeline: append(f.pauseRows(), f.rows...),
 		Output:   r.play.Output,
-		Stack:    cmp.Or(r.play.Leak, r.play.Stack, r.Stack),
+		Stack:    cmp.Or(f.stack, r.Stack, r.play.Stack),
 	}
 }
 

@@ -10,6 +10,7 @@ type finding struct {
 	unmet   bool
 	message string
 	hint    string // replaces the rule's first hint
+	stack   string // shows where, if not the stack of a panic or crash
 
 	run   run
 	focus int // the pause at fault, or 0
@@ -30,6 +31,11 @@ func (p play) fail(format string, args ...any) *finding { return p.run(0).fail(f
 
 func (f *finding) hinting(hint string) *finding {
 	f.hint = hint
+	return f
+}
+
+func (f *finding) at(stack string) *finding {
+	f.stack = stack
 	return f
 }
 

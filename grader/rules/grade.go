@@ -96,6 +96,8 @@ func (set traceSet) plays(scenes []scene) (plays []play, missing []scene) {
 	for _, s := range scenes {
 		if trace := set[s.key()]; trace != nil {
 			plays = append(plays, newPlay(s, trace))
+		} else if len(missing) == 0 && slices.ContainsFunc(plays, play.crashed) {
+			plays = append(plays, newPlay(s, &scenario.Trace{Abort: scenario.Skipped})) // the crash settles the case
 		} else {
 			missing = append(missing, s)
 		}

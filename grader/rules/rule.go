@@ -111,3 +111,11 @@ func ByStage(rules []Rule) (groups []Group) {
 	}
 	return groups
 }
+
+// Points returns the most that the rules give together.
+func Points(rules []Rule) (sum int) {
+	for _, rule := range rules {
+		sum += rule.Points
+	}
+	return sum
+}

@@ -86,7 +86,7 @@ func checkSharing(p play) *finding {
 	case p.RetryOnChanged:
 		return p.fail("the caller's RetryOn slice was written to")
 	case p.Raced:
-		return p.fail("the race detector found a data race")
+		return p.fail("the race detector found a data race").at(p.Race)
 	}
 	return nil
 }

@@ -64,5 +64,5 @@ func checkNoLeak(r run) *finding {
 	if r.play.Leak == "" || r.Ending == scenario.Stuck || r.Ending == scenario.Runaway {
 		return nil
 	}
-	return r.fail("a goroutine was left running after Do had ended").row("goroutines left", "none", "some")
+	return r.fail("a goroutine was left running after Do had ended").at(r.play.Leak)
 }

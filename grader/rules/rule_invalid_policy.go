@@ -24,7 +24,10 @@ func init() {
 		},
 		needs: scenario.Attempts | scenario.Delay | scenario.Multiplier | scenario.MaxDelay | scenario.Jitter,
 		cases: func() (cases []testCase) {
-			valid := attempts(3).script(fails(errConn), succeeds)
+			valid := attempts(3).script(succeeds) // so that only the validation is on trial
+			ifItCalls := func(c testCase) testCase {
+				return c.given(valid, "Do never called fn", func(r run) bool { return len(r.Calls) > 0 })
+			}
 			for _, s := range []scene{
 				valid.attempts(-1), valid.delay(-second), valid.maxDelay(-second),
 				valid.multiplier(0.5), valid.multiplier(-2), valid.multiplier(math.NaN()),
@@ -34,7 +37,7 @@ func init() {
 				valid.jitter(-1e-9), valid.jitter(math.Nextafter(1, 2)), valid.jitter(math.Inf(1)),
 				valid.attempts(1).delay(-second), valid.attempts(0).delay(0).multiplier(0).maxDelay(0).jitter(2),
 			} {
-				cases = append(cases, ifItRetries(each(s, checkRefused)))
+				cases = append(cases, ifItCalls(each(s, checkRefused)))
 			}
 			for _, s := range []scene{valid.attempts(-1), valid.multiplier(0.5), valid.jitter(math.NaN())} {
 				cases = append(cases, throughWrap(s.then(succeeds), checkRefused))
@@ -44,8 +47,7 @@ func init() {
 				valid.multiplier(1), valid.multiplier(10), valid.jitter(1e-9), valid.attempts(1), valid.attempts(2000),
 				valid.delay(1), valid.delay(time.Minute).maxDelay(0), valid.maxDelay(24 * time.Hour), valid.delay(0).maxDelay(10 * ms),
 			} {
-				// It succeeds at once, so that only the validation is on trial.
-				cases = append(cases, ifItRetries(each(s.script(succeeds), checkAccepted)))
+				cases = append(cases, ifItCalls(each(s, checkAccepted)))
 			}
 			return cases
 		},

@@ -45,7 +45,7 @@ func init() {
 				),
 				[]testCase{
 					throughWrap(hooked.then(fails(errConn)), checkHooks),
-					ifGrowthIsTame(each(marathon().attempts(1100).onRetry(), checkHooks)),
+					ifGrowthIsTame(each(longRecovery().onRetry(), checkHooks)),
 				},
 			)
 		},

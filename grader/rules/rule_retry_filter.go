@@ -52,7 +52,7 @@ func init() {
 				roomy.retryIf(scenario.AcceptsAll).script(fails(errAuth), succeeds),
 			}, filterings(), exhaustions()) {
 				cases = append(cases, each(s, checkFilter).
-					given(roomy.retryOn().script(fails(errConn), succeeds), "", func(r run) bool { return len(r.Calls) > 1 }).optional())
+					given(roomy.retryOn().script(fails(errConn), succeeds), "", retried).optional())
 			}
 			late := marathon().attempts(80).script(failsTimes(70), fails(errAuth))
 			return append(cases, ifGrowthIsTame(each(late, checkNothingElseRetried)))

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"slices"
 	"strconv"
 	"time"
 
@@ -23,22 +22,24 @@ func init() {
 			"One call and nothing else: no pause, no timer, and the value returned as it came.",
 		},
 		cases: func() []testCase {
-			return slices.Concat(
-				[]testCase{each(attempts(3).script(succeeds), checkSuccess)},
-				forAll(checkSuccess,
-					attempts(1).script(succeeds),
-					attempts(3).script(scenario.Step{Zero: true}),
-					attempts(3).script(fails(errConn), succeeds),
-					attempts(3).script(failsTimes(2), succeeds),
-					attempts(3).script(slowly(succeeds, time.Minute)).background(),
-					attempts(4).script(fails(errConn), scenario.Step{Zero: true}).deadline(time.Hour),
-					attempts(3).retryOn().script(succeeds),
-					attempts(3).retryIf(scenario.AcceptsAll).script(fails(errConn), succeeds),
-					attempts(3).retryOn().retryIf(scenario.AcceptsNone).script(succeeds),
-				),
-				forAll(checkSuccess, recoveries()...),
-				[]testCase{ifGrowthIsTame(each(marathon().attempts(80).script(failsTimes(70), succeeds), checkSuccess))},
-			)
+			cases := append([]testCase{each(attempts(3).script(succeeds), checkSuccess)}, forAll(checkSuccess,
+				attempts(1).script(succeeds),
+				attempts(3).script(scenario.Step{Zero: true}),
+				attempts(3).script(slowly(succeeds, time.Minute)).background(),
+				attempts(3).script(succeeds).deadline(time.Hour),
+				attempts(3).retryOn().script(succeeds),
+				attempts(3).retryOn().retryIf(scenario.AcceptsNone).script(succeeds),
+			)...)
+			// A crash or hang on the way to a later success is for other rules to report.
+			for _, s := range append([]scene{
+				oneRetry(),
+				attempts(3).script(failsTimes(2), succeeds),
+				attempts(4).script(fails(errConn), scenario.Step{Zero: true}).deadline(time.Hour),
+				oneRetry().retryIf(scenario.AcceptsAll),
+			}, recoveries()...) {
+				cases = append(cases, each(s, checkSuccess).given(oneRetry(), "", retried).optional())
+			}
+			return append(cases, ifGrowthIsTame(each(longRecovery(), checkSuccess)))
 		},
 	})
 }

@@ -10,8 +10,12 @@ import (
 
 // ifItRetries guards a rule that an answer with no retries would meet for free.
 func ifItRetries(c testCase) testCase {
-	return c.given(attempts(3), "Do never retried", func(r run) bool { return len(r.Calls) > 1 })
+	return c.given(oneRetry(), "Do never retried", retried)
 }
+
+func oneRetry() scene { return attempts(4).script(fails(errConn), succeeds) }
+
+func retried(r run) bool { return len(r.Calls) > 1 }
 
 // ifItFilters guards a case that needs RetryOn to tell one bare error from another.
 func ifItFilters(c testCase) testCase {
@@ -47,10 +51,13 @@ func throughWrap(s scene, check func(run) *finding) testCase {
 }
 
 func ifWrapWorks(c testCase) testCase {
-	return c.given(attempts(3).script(fails(errConn), succeeds).wrapped(), "", func(r run) bool {
+	return c.given(oneRetry().wrapped(), "", func(r run) bool {
 		return len(r.Calls) == 2 && r.Calls[1].OwnArgument && r.Calls[1].OwnValue && r.Err.Nil
 	}).optional()
 }
+
+// longRecovery succeeds after more failures than ten bits can count.
+func longRecovery() scene { return marathon().script(failsTimes(1030), succeeds) }
 
 // lateCancel is cancelled after many attempts.
 func lateCancel() scene { return marathon().attempts(80).cancelInPause(70) }
@@ -64,7 +71,7 @@ func variants(s scene, check func(run) *finding) []testCase {
 		func(s scene) scene { return s.jitter(0.1) },
 		func(s scene) scene { return s.maxDelay(second) },
 	} {
-		cases = append(cases, each(with(s), check).given(with(attempts(3)), "", run.returned).optional())
+		cases = append(cases, each(with(s), check).given(with(oneRetry()), "", run.returned).optional())
 	}
 	return cases
 }

@@ -43,7 +43,7 @@ func (t *Trace) visit(w *wire) {
 	numbers(w, &t.Lacks)
 	numbers(w, &t.Abort)
 	w.flags(&t.CalledByWrap, &t.RetryOnChanged, &t.Raced, &t.Untidy)
-	w.texts(&t.Leak, &t.Detail, &t.Stack, &t.Output)
+	w.texts(&t.Leak, &t.Detail, &t.Stack, &t.Race, &t.Output)
 }
 
 func (r *Record) visit(w *wire) {

@@ -17,7 +17,8 @@ type Trace struct {
 	Leak           string // their stacks, if the scenario asked for them
 	Abort          Abort
 	Detail         string // why it was aborted
-	Stack          string // where it was aborted, or where it raced
+	Stack          string // where it was aborted
+	Race           string // the race detector's first report
 	Output         string // what the submission printed
 }
 

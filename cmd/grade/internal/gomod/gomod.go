@@ -2,7 +2,14 @@
 // order to build things far from the checkout.
 package gomod
 
-import _ "embed"
+import (
+	_ "embed"
+
+	"example.com/retrykata/cmd/grade/internal/files"
+)
+
+// Path is the module's path.
+const Path = "example.com/retrykata"
 
 var (
 	//go:embed kata.mod
@@ -16,9 +23,9 @@ var (
 )
 
 // Kata returns go.mod and go.sum for a module that uses only clock, goleak and testify.
-func Kata() map[string][]byte { return map[string][]byte{"go.mod": kataMod, "go.sum": kataSum} }
+func Kata() files.Set { return files.Set{"go.mod": kataMod, "go.sum": kataSum} }
 
 // Project returns copies of the project's own go.mod and go.sum.
-func Project() map[string][]byte {
-	return map[string][]byte{"go.mod": projectMod, "go.sum": projectSum}
+func Project() files.Set {
+	return files.Set{"go.mod": projectMod, "go.sum": projectSum}
 }

@@ -12,16 +12,16 @@ import (
 	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"text/template"
 
+	"example.com/retrykata/cmd/grade/internal/files"
 	"example.com/retrykata/cmd/grade/internal/gomod"
 	"example.com/retrykata/grader/rules"
 	"example.com/retrykata/grader/scenario"
 )
 
-//go:embed files
+//go:embed templates
 var templates embed.FS
 
 // Options says which form of the kata to write.
@@ -40,33 +40,25 @@ func Write(dir string, options Options) error {
 	if len(entries) > 0 {
 		return fmt.Errorf("%s is not empty; name a new folder", dir)
 	}
-	files, err := Task(options)
+	pack, err := Task(options)
 	if err != nil {
 		return err
 	}
-	maps.Copy(files, gomod.Kata())
-	if err := os.MkdirAll(filepath.Join(dir, "task"), 0o777); err != nil {
-		return err
-	}
-	for name, data := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), data, 0o666); err != nil {
-			return err
-		}
-	}
-	return nil
+	maps.Copy(pack, gomod.Kata())
+	return pack.Write(dir)
 }
 
 // Task returns the files of the task folder, by path.
-func Task(options Options) (map[string][]byte, error) {
+func Task(options Options) (files.Set, error) {
 	statement := "statement.md.tmpl"
 	if options.Interview {
 		statement = "brief.md.tmpl"
 	}
-	parsed, err := template.ParseFS(templates, "files/*")
+	parsed, err := template.ParseFS(templates, "templates/*")
 	if err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{}
+	task := files.Set{}
 	for name, source := range map[string]string{
 		"task/README.md": statement, "task/retry.go": "retry.go.tmpl", "task/example_test.go": "example_test.go.tmpl",
 	} {
@@ -74,13 +66,13 @@ func Task(options Options) (map[string][]byte, error) {
 		if err := parsed.ExecuteTemplate(&text, source, view{options}); err != nil {
 			return nil, err
 		}
-		if files[name] = text.Bytes(); path.Ext(name) == ".go" {
-			if files[name], err = format.Source(text.Bytes()); err != nil {
+		if task[name] = text.Bytes(); path.Ext(name) == ".go" {
+			if task[name], err = format.Source(text.Bytes()); err != nil {
 				return nil, err
 			}
 		}
 	}
-	return files, nil
+	return task, nil
 }
 
 // view is what the templates see.

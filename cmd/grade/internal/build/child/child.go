@@ -1,0 +1,109 @@
+// Package child is the main program that a submission is linked into. It reads
+// scenarios from standard input and writes traces to standard output. Only its
+// source is used by the command.
+package child
+
+import (
+	"bufio"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"example.com/retrykata/grader/probe"
+	"example.com/retrykata/grader/scenario"
+)
+
+var (
+	scenarios []scenario.Scenario
+	parent    = &link{traces: os.Stdout, output: os.Stderr}
+	started   atomic.Bool
+	ours      int // goroutines
+)
+
+// init runs before any of the submission's code, and takes the pipes out of its reach.
+func init() {
+	input := bufio.NewReader(os.Stdin)
+	os.Stdin, os.Stdout = nil, os.Stderr
+	debug.SetMaxStack(16 << 20)
+
+	data, err := scenario.ReadFrame(input)
+	if err == nil {
+		scenarios, err = scenario.Decode(data)
+	}
+	if err != nil {
+		panic(err)
+	}
+	_, _ = os.Stderr.WriteString(scenario.OutputDivider) // from here on, a crash is the submission's
+	go awaitHangUp(input)
+	go watchInit()
+	ours = runtime.NumGoroutine()
+}
+
+// awaitHangUp reports where the submission is once the parent loses patience, or dies.
+func awaitHangUp(input *bufio.Reader) {
+	_, _ = input.ReadByte()
+	parent.Finished(scenario.Trace{Abort: scenario.Killed, Stack: probe.Stacks()})
+	os.Exit(1)
+}
+
+// watchInit allows the submission's init about two seconds of waiting.
+func watchInit() {
+	for idleLooks := 0; ; {
+		if time.Sleep(probe.Tick); started.Load() {
+			select {} // staying keeps the count of goroutines steady
+		}
+		if stacks := probe.Stacks(); probe.Idle(stacks) {
+			if idleLooks++; idleLooks == 100 {
+				parent.Finished(scenario.Trace{Abort: scenario.Stalled, Stack: stacks})
+			}
+		}
+	}
+}
+
+// Main plays the scenarios. It does not return.
+func Main(subject probe.Subject) {
+	if runtime.NumGoroutine() > ours {
+		const here = "example.com/retrykata/cmd/grade/internal/build/child."
+		if err := goleak.Find(goleak.IgnoreAnyFunction(here+"awaitHangUp"), goleak.IgnoreAnyFunction(here+"watchInit")); err != nil {
+			parent.initLeak = err.Error()[:min(len(err.Error()), 16<<10)]
+		}
+	}
+	started.Store(true)
+	parent.Progressed()
+
+	// synctest.Test needs a *testing.T.
+	play := func(t *testing.T) {
+		probe.Play(t, subject, scenarios, parent)
+		select {} // until the parent ends the process
+	}
+	testing.Main(func(_, _ string) (bool, error) { return true, nil }, []testing.InternalTest{{Name: "Probe", F: play}}, nil, nil)
+}
+
+// A link is the way back to the parent.
+type link struct {
+	mu             sync.Mutex
+	traces, output *os.File
+	initLeak       string
+}
+
+func (l *link) Progressed() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	_ = scenario.WriteFrame(l.traces, nil) // if the parent is gone, awaitHangUp ends the process
+}
+
+func (l *link) Finished(trace scenario.Trace) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.initLeak != "" && trace.Abort == scenario.NotAborted {
+		trace.Leak = l.initLeak
+	}
+	_, _ = l.output.WriteString(scenario.OutputDivider)
+	_ = scenario.WriteFrame(l.traces, trace.Encode())
+}

@@ -1,0 +1,42 @@
+// Package cli is the command line: one file for each command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"example.com/retrykata/cmd/grade/internal/result"
+)
+
+// errFellShort ends a command whose report has said all there is to say.
+var errFellShort = errors.New("the submission fell short")
+
+// Run runs the command line and returns the exit code. source is the command's own.
+func Run(source fs.FS) int {
+	// Cancelling, unlike dying, stops the children and removes their files.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+
+	root := gradeCommand()
+	root.AddCommand(watchCommand(), explainCommand(), startCommand(), scorecardCommand(), classCommand(), gradescopeCommand(source))
+	root.SilenceErrors, root.SilenceUsage = true, true
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFellShort):
+		return 1
+	case ctx.Err() != nil:
+		fmt.Fprintln(os.Stderr, "grade: interrupted")
+	default:
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			fmt.Fprintln(os.Stderr, "grade:", result.Plain(line, 2000))
+		}
+	}
+	return 2
+}

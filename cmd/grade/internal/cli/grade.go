@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"example.com/retrykata/cmd/grade/internal/grading"
+	"example.com/retrykata/cmd/grade/internal/report"
+	"example.com/retrykata/cmd/grade/internal/result"
+	"example.com/retrykata/cmd/grade/internal/submission"
+	"example.com/retrykata/grader/rules"
+)
+
+func gradeCommand() *cobra.Command {
+	var (
+		chosen          selection
+		formatName, out string
+		minScore        int
+	)
+	cmd := &cobra.Command{
+		Use:   "grade [PATH]",
+		Short: "Grade an answer to the retry kata",
+		Long: `Grade an answer to the retry kata.
+
+PATH is a file, a folder, a clone, a zip, or - for standard input.
+The default is ./task if there is one, else the current folder.
+
+Exit 0: every graded rule passed, or --min-score was reached.
+Exit 1: the submission fell short.
+Exit 2: wrong usage, or the grader could not do its job.`,
+		Version: grading.Version(),
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			path, byScore := pathOf(args), cmd.Flags().Changed("min-score")
+			format, err := report.Named(formatName)
+			if err != nil {
+				return err
+			}
+			grader, err := chosen.grader(cmd)
+			if err != nil {
+				return err
+			}
+			if most := rules.Points(grader.Rules()); minScore < 0 || minScore > most {
+				return fmt.Errorf("--min-score must be from 0 to %d, the most that these rules give", most)
+			}
+			if err := checkOut(out, path); err != nil {
+				return err
+			}
+			r, err := gradePath(cmd.Context(), grader, path, cmd.InOrStdin())
+			if err != nil {
+				return err
+			}
+			if err := deliver(cmd, out, func(w io.Writer) error { return format(w, r) }); err != nil {
+				return err
+			}
+			if r.Status == result.Passed || byScore && r.Score >= minScore {
+				return nil
+			}
+			return errFellShort
+		},
+	}
+	chosen.bind(cmd)
+	cmd.Flags().StringVar(&formatName, "format", "text", "the report's `form`: text, json, junit, gradescope or html")
+	cmd.Flags().StringVar(&out, "out", "", "write the report to this `file`")
+	cmd.Flags().IntVar(&minScore, "min-score", 0, "exit 0 from this many `points` up")
+	complete(cmd, "format", report.Names())
+	return cmd
+}
+
+// checkOut keeps a slip of the hand from replacing an answer with its report.
+func checkOut(out, path string) error {
+	existing, err := os.Stat(out)
+	if err != nil {
+		return nil //nolint:nilerr // there is nothing to lose
+	}
+	graded, _ := os.Stat(path)
+	if os.SameFile(existing, graded) || filepath.Ext(out) == ".go" || submission.IsZip(out) {
+		return fmt.Errorf("--out %s would overwrite a submission; name another file", out)
+	}
+	return nil
+}
+
+// deliver writes to the file out or, if there is none, to standard output.
+func deliver(cmd *cobra.Command, out string, write func(io.Writer) error) error {
+	if out == "" {
+		return write(cmd.OutOrStdout())
+	}
+	var text bytes.Buffer
+	if err := write(&text); err != nil {
+		return err
+	}
+	return os.WriteFile(out, text.Bytes(), 0o666)
+}

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"example.com/retrykata/cmd/grade/internal/grading"
+	"example.com/retrykata/cmd/grade/internal/report"
+	"example.com/retrykata/cmd/grade/internal/result"
+	"example.com/retrykata/cmd/grade/internal/submission"
+	"example.com/retrykata/grader/rules"
+)
+
+// A selection is the rules to grade on, as flags choose them. A submission never does.
+type selection struct {
+	stage string
+	ids   []string
+}
+
+func (s *selection) bind(cmd *cobra.Command) {
+	bindStage(cmd, &s.stage, "grade this `stage` and those before it: core, production or polish")
+	cmd.Flags().StringSliceVar(&s.ids, "rules", nil, "grade these `ids`, as well as those of --stage")
+	complete(cmd, "rules", rules.IDs(rules.All()))
+}
+
+func bindStage(cmd *cobra.Command, stage *string, usage string) {
+	cmd.Flags().StringVar(stage, "stage", *stage, usage)
+	var names []string
+	for _, each := range rules.Stages() {
+		names = append(names, string(each))
+	}
+	complete(cmd, "stage", names)
+}
+
+func complete(cmd *cobra.Command, flag string, choices []string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+func (s *selection) rules() ([]rules.Rule, error) { return rules.Select(rules.Stage(s.stage), s.ids) }
+
+func (s *selection) grader(cmd *cobra.Command) (*grading.Grader, error) {
+	selected, err := s.rules()
+	if err != nil {
+		return nil, err
+	}
+	return grading.New(cmd.Context(), selected, cmd.ErrOrStderr())
+}
+
+// pathOf returns the PATH argument or its default.
+func pathOf(args []string) string {
+	if len(args) > 0 {
+		return args[0]
+	}
+	if info, err := os.Stat("task"); err == nil && info.IsDir() {
+		return "task"
+	}
+	return "."
+}
+
+// gradePath grades a file, folder or zip, or stdin for "-".
+func gradePath(ctx context.Context, grader *grading.Grader, path string, stdin io.Reader) (*result.Result, error) {
+	if path == "-" {
+		if file, ok := stdin.(*os.File); ok && report.IsTerminal(file) {
+			fmt.Fprintln(os.Stderr, "Paste the answer, then press Ctrl-D on an empty line (on Windows, Ctrl-Z and Enter).")
+		}
+		return grader.Grade(ctx, "stdin", func() (*submission.Submission, error) {
+			return submission.Read("stdin", interruptible(ctx, stdin))
+		})
+	}
+	r, err := grader.Grade(ctx, path, func() (*submission.Submission, error) { return submission.Load(path) })
+	if _, missing := os.Stat(path); err != nil && errors.Is(missing, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no file or folder %s; see grade --help", path)
+	}
+	return r, err
+}
+
+// interruptible lets Ctrl-C end a wait for a paste.
+func interruptible(ctx context.Context, stdin io.Reader) io.Reader {
+	r, w := io.Pipe()
+	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(w, stdin)
+		w.CloseWithError(err)
+	}()
+	return r
+}

@@ -1,0 +1,155 @@
+// Package grading takes a submission all the way to a result: screen, build,
+// play, judge. Every command that grades comes through here.
+package grading
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"example.com/retrykata/cmd/grade/internal/build"
+	"example.com/retrykata/cmd/grade/internal/play"
+	"example.com/retrykata/cmd/grade/internal/result"
+	"example.com/retrykata/cmd/grade/internal/sandbox"
+	"example.com/retrykata/cmd/grade/internal/screen"
+	"example.com/retrykata/cmd/grade/internal/submission"
+	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/grader/scenario"
+)
+
+// A Grader grades submissions on a fixed set of rules, several at a time if asked.
+type Grader struct {
+	rules  []rules.Rule
+	kit    *build.Kit
+	screen func(*submission.Submission) error
+}
+
+// New finds the Go toolchain. Anything slow is announced on notices.
+func New(ctx context.Context, selected []rules.Rule, notices io.Writer) (*Grader, error) {
+	kit, err := build.Open(ctx, notices)
+	return &Grader{rules: selected, kit: kit, screen: screen.Check}, err
+}
+
+// A Loader reads a submission. With a *submission.Fault it may still return what it found.
+type Loader func() (*submission.Submission, error)
+
+// Grade returns a result for any fault of the submission's, and an error only for the grader's own.
+func (g *Grader) Grade(ctx context.Context, name string, load Loader) (*result.Result, error) {
+	r := g.Blank()
+	r.Submission.Name = name
+	s, err := load()
+	if s != nil {
+		r.Submission.Hash = s.Hash
+		for _, file := range s.Files {
+			r.Submission.Files = append(r.Submission.Files, file.Name)
+		}
+	}
+	if err == nil {
+		err = g.judge(ctx, s, r)
+	}
+	if fault, ok := errors.AsType[*submission.Fault](err); ok {
+		g.reject(fault, r)
+	} else if err != nil {
+		return nil, err
+	}
+	r.Tame()
+	return r, nil
+}
+
+// Blank returns a result with no marks, which says how this grader grades.
+func (g *Grader) Blank() *result.Result {
+	confined := sandbox.Available()
+	return &result.Result{
+		Schema:     result.Schema,
+		FixOrder:   []string{},
+		Submission: result.Submission{Files: []string{}},
+		Versions:   result.Versions{Grader: Version(), Go: g.kit.Version},
+		Checks:     result.Checks{Race: g.kit.Race},
+		Protections: result.Protections{
+			Screen: true, Limits: true, LandlockFiles: confined.Files, LandlockTCP: confined.TCP, LandlockUDP: confined.UDP,
+		},
+	}
+}
+
+// Rules returns the rules that g grades on.
+func (g *Grader) Rules() []rules.Rule { return g.rules }
+
+func (g *Grader) judge(ctx context.Context, s *submission.Submission, r *result.Result) error {
+	if err := g.screen(s); err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "grade-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+
+	program, err := g.kit.Build(ctx, dir, s, screen.Imports(s))
+	if err != nil {
+		return err
+	}
+	player := play.New(program.Path, program.CPU)
+	outcome, err := rules.Grade(g.rules, func(batch []scenario.Scenario) ([]*scenario.Trace, error) {
+		return player.Play(ctx, batch)
+	})
+	if err != nil {
+		return err
+	}
+
+	for _, verdict := range outcome.Verdicts {
+		mark := markOf(verdict)
+		if strings.Contains(verdict.Message, play.ExitedDetail) {
+			mark.Lines = screen.Exits(s)
+		} else if verdict.Evidence != nil {
+			mark.Lines = program.Lines(verdict.Evidence.Stack)
+		}
+		r.Add(mark)
+	}
+	switch {
+	case outcome.NotStarted:
+		r.Status = result.NotStarted
+	case r.Score == r.MaxScore:
+		r.Status = result.Passed
+	default:
+		r.Status, r.FixOrder = result.Failed, outcome.ToFix()
+	}
+	if !g.kit.Race && r.Rule("concurrency").Status == rules.Pass {
+		r.Notes = append(r.Notes, "Data races went unchecked in concurrency: this Go has no race detector. It needs a C compiler and CGO_ENABLED=1.")
+	}
+	return nil
+}
+
+func (g *Grader) reject(fault *submission.Fault, r *result.Result) {
+	why := "the submission did not build"
+	if r.Status, r.Problems = result.BuildFailed, fault.Problems; fault.Refused {
+		r.Status, why = result.Refused, "the submission was refused"
+	}
+	for _, rule := range g.rules {
+		r.Add(markOf(rules.Verdict{Rule: rule, Status: rules.Blocked, Message: why}))
+	}
+}
+
+func markOf(v rules.Verdict) result.Rule {
+	mark := result.Rule{
+		ID: v.Rule.ID, Stage: v.Rule.Stage, Status: v.Status, MaxPoints: v.Rule.Points,
+		Message: v.Message, Hint: v.Hint, BlockedBy: v.BlockedBy, Scenario: v.Evidence,
+	}
+	if v.Status == rules.Pass {
+		mark.Points = mark.MaxPoints
+	}
+	if v.BlockedBy != "" {
+		mark.Message += "; fix " + v.BlockedBy + " first"
+	}
+	return mark
+}
+
+// Version is the module version that the command was built from.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return strings.Trim(info.Main.Version, "()")
+	}
+	return "devel"
+}

@@ -1,0 +1,73 @@
+// Package play plays scenarios in child processes, and turns whatever a
+// submission does to its process into a trace.
+package play
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/retrykata/grader/scenario"
+)
+
+// A Player plays one submission's scenarios.
+type Player struct {
+	program string
+	cpuUsed atomic.Int64 // by all its processes, as a time.Duration
+	hasSpun atomic.Bool
+}
+
+// New returns a Player for a built program, with the CPU time that is already spent on it.
+func New(program string, spent time.Duration) *Player {
+	p := &Player{program: program}
+	p.cpuUsed.Store(int64(spent))
+	return p
+}
+
+// Play is a rules.Player. Each process plays its share until the first crash.
+func (p *Player) Play(ctx context.Context, batch []scenario.Scenario) ([]*scenario.Trace, error) {
+	shares := map[scenario.Process][]int{}
+	for i, s := range batch {
+		process := s.Process
+		if process == scenario.SecondProcess {
+			process = scenario.SideProcess
+		}
+		shares[process] = append(shares[process], i)
+	}
+
+	traces := make([]*scenario.Trace, len(batch))
+	group, ctx := errgroup.WithContext(ctx)
+	for process, share := range shares {
+		slices.SortStableFunc(share, func(a, b int) int { return turn(batch[a]) - turn(batch[b]) })
+		scenarios := make([]scenario.Scenario, len(share))
+		for i, index := range share {
+			scenarios[i] = batch[index]
+		}
+		group.Go(func() error {
+			if process == scenario.LaterProcess {
+				time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
+			}
+			played, err := p.playInChild(ctx, scenarios)
+			for i := range played {
+				traces[share[i]] = &played[i]
+			}
+			return err
+		})
+	}
+	return traces, group.Wait()
+}
+
+// turn puts concurrent scenarios early: a race is reported once in a process,
+// and then counts for every scenario after it.
+func turn(s scenario.Scenario) int {
+	switch {
+	case s.Opening:
+		return 0
+	case s.Concurrent:
+		return 1
+	}
+	return 2
+}

@@ -1,0 +1,48 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"example.com/retrykata/grader/rules"
+)
+
+func withoutMarkup(markdown string) string { return strings.ReplaceAll(markdown, "`", "") }
+
+// RuleList writes every rule's statement.
+func RuleList(w io.Writer) error {
+	s := newSheet(w)
+	s.line("grade explain RULE says why a rule matters, and gives hints.")
+	for _, group := range rules.ByStage(rules.All()) {
+		s.heading(fmt.Sprintf("%s, %d points", group.Stage, group.Points))
+		for _, rule := range group.Rules {
+			lead := fmt.Sprintf("  %-19s %d  ", rule.ID, rule.Points)
+			s.wrap(lead, len(lead), withoutMarkup(rule.Statement))
+		}
+	}
+	return s.send(w)
+}
+
+// Explain writes a rule, why it matters, and its first hints.
+func Explain(w io.Writer, rule rules.Rule, hints int) error {
+	s := newSheet(w)
+	s.line(s.paint(rule.ID, color.Bold), fmt.Sprintf("  %s, %d points", rule.Stage, rule.Points))
+	s.line()
+	s.wrap("  ", 2, withoutMarkup(rule.Statement))
+	s.heading("Why it matters")
+	s.wrap("  ", 2, rule.Why)
+	for i, hint := range rule.Hints[:hints] {
+		s.heading(fmt.Sprintf("Hint %d of %d", i+1, len(rule.Hints)))
+		s.wrap("  ", 2, strings.ToUpper(hint[:1])+hint[1:])
+	}
+	s.line()
+	if hints < len(rule.Hints) {
+		s.line(fmt.Sprintf("Next hint: grade explain %s --hint %d", rule.ID, hints+1))
+	} else {
+		s.line("That was the last hint. The whole answer: grade explain --reference")
+	}
+	return s.send(w)
+}

@@ -1,0 +1,50 @@
+// Package report writes a result for a person or another system.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/retrykata/cmd/grade/internal/result"
+)
+
+// A Format writes a result.
+type Format func(io.Writer, *result.Result) error
+
+var formats = map[string]Format{"text": Text, "json": JSON, "junit": junit, "gradescope": gradescope, "html": HTML}
+
+// Names lists the formats.
+func Names() []string { return slices.Sorted(maps.Keys(formats)) }
+
+// Named returns a format.
+func Named(name string) (Format, error) {
+	if format := formats[name]; format != nil {
+		return format, nil
+	}
+	return nil, fmt.Errorf("unknown format %q; the formats are %s", name, strings.Join(Names(), ", "))
+}
+
+// JSON writes the result as it is.
+func JSON(w io.Writer, r *result.Result) error { return writeJSON(w, r) }
+
+func writeJSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// Headline says in a few words what a status means.
+func Headline(status result.Status) string {
+	return map[result.Status]string{
+		result.Passed:      "every rule passed",
+		result.Failed:      "not there yet",
+		result.NotStarted:  "not started",
+		result.BuildFailed: "it does not compile",
+		result.Refused:     "refused",
+	}[status]
+}

@@ -1,0 +1,107 @@
+package report
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strconv"
+
+	"example.com/retrykata/cmd/grade/internal/result"
+	"example.com/retrykata/grader/rules"
+)
+
+// detail is a rule's part of the text report, or the reason that nothing was run.
+func detail(r *result.Result, rule result.Rule) string {
+	return plain(func(s *sheet) {
+		s.rule(rule)
+		if len(r.Problems) > 0 {
+			s.problem(r.Problems[0], len(margin))
+		}
+	})
+}
+
+func summary(r *result.Result) string { return plain(func(s *sheet) { s.summary(r) }) }
+
+type junitSuite struct {
+	Name     string      `xml:"name,attr"`
+	Tests    int         `xml:"tests,attr"`
+	Failures int         `xml:"failures,attr"`
+	Errors   int         `xml:"errors,attr"`
+	Time     int         `xml:"time,attr"` // rules are judged on a fake clock
+	Cases    []junitCase `xml:"testcase"`
+	Output   string      `xml:"system-out"`
+}
+
+type junitCase struct {
+	Class   string        `xml:"classname,attr"`
+	Name    string        `xml:"name,attr"`
+	Time    int           `xml:"time,attr"`
+	Failure *junitFailure `xml:"failure"`
+}
+
+type junitFailure struct {
+	Message string       `xml:"message,attr"`
+	Type    rules.Status `xml:"type,attr"`
+	Text    string       `xml:",chardata"`
+}
+
+// junit reports a blocked rule as a failure: a CI server shows skipped tests as fine.
+func junit(w io.Writer, r *result.Result) error {
+	suite := junitSuite{Name: "retry", Tests: len(r.Rules), Output: summary(r)}
+	for _, rule := range r.Rules {
+		test := junitCase{Class: "retry." + string(rule.Stage), Name: rule.ID}
+		if rule.Status != rules.Pass {
+			test.Failure = &junitFailure{Message: rule.Message, Type: rule.Status, Text: detail(r, rule)}
+			suite.Failures++
+		}
+		suite.Cases = append(suite.Cases, test)
+	}
+	text, err := xml.MarshalIndent(struct {
+		XMLName xml.Name   `xml:"testsuites"`
+		Suite   junitSuite `xml:"testsuite"`
+	}{Suite: suite}, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
+	}
+	return err
+}
+
+type gradescopeResult struct {
+	Score            int              `json:"score"`
+	Output           string           `json:"output"`
+	OutputFormat     string           `json:"output_format"` // the default would render HTML
+	TestOutputFormat string           `json:"test_output_format"`
+	TestNameFormat   string           `json:"test_name_format"`
+	Visibility       string           `json:"visibility"`
+	StdoutVisibility string           `json:"stdout_visibility"`
+	Tests            []gradescopeTest `json:"tests"`
+}
+
+type gradescopeTest struct {
+	Name         string `json:"name"`
+	Number       string `json:"number"`
+	Score        int    `json:"score"`
+	MaxScore     int    `json:"max_score"`
+	Status       string `json:"status"`
+	Output       string `json:"output"`
+	OutputFormat string `json:"output_format"`
+	Visibility   string `json:"visibility"`
+}
+
+func gradescope(w io.Writer, r *result.Result) error {
+	out := gradescopeResult{
+		Score: r.Score, Output: summary(r), OutputFormat: "text", TestOutputFormat: "text", TestNameFormat: "text",
+		Visibility: "visible", StdoutVisibility: "hidden",
+	}
+	for i, rule := range r.Rules {
+		test := gradescopeTest{
+			Name: rule.ID, Number: strconv.Itoa(i + 1), Score: rule.Points, MaxScore: rule.MaxPoints,
+			Status: "passed", OutputFormat: "text", Visibility: "visible",
+		}
+		if rule.Status != rules.Pass {
+			test.Status, test.Output = "failed", detail(r, rule)
+		}
+		out.Tests = append(out.Tests, test)
+	}
+	return writeJSON(w, out)
+}

@@ -1,0 +1,77 @@
+package result
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"example.com/retrykata/cmd/grade/internal/submission"
+)
+
+// Plain makes a stranger's text safe to show: one line of valid UTF-8, of about
+// limit bytes at most, with control characters written out as escapes.
+func Plain(text string, limit int) string {
+	var plain strings.Builder
+	for _, r := range text {
+		if plain.Len() >= limit {
+			plain.WriteString("…")
+			break
+		}
+		switch {
+		case r == '\t':
+			plain.WriteByte(' ')
+		case unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point):
+			plain.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		default:
+			plain.WriteRune(r)
+		}
+	}
+	// CI logs take this for a command anywhere in a line.
+	return strings.NewReplacer("##[", `#\#[`, "##vso[", `#\#vso[`).Replace(plain.String())
+}
+
+const (
+	maxProblems    = 10
+	maxOutputLines = 8
+	short, long    = 160, 400
+)
+
+// Tame applies Plain to all in r that came from the submission, and bounds its size.
+func (r *Result) Tame() {
+	r.Submission.Name = Plain(r.Submission.Name, long)
+	for i, name := range r.Submission.Files {
+		r.Submission.Files[i] = Plain(name, short)
+	}
+	r.Problems = tameProblems(r.Problems, maxProblems)
+	for i := range r.Rules {
+		rule := &r.Rules[i]
+		rule.Message, rule.Lines = Plain(rule.Message, long), tameProblems(rule.Lines, 3)
+		if rule.Scenario == nil {
+			continue
+		}
+		for j, row := range rule.Scenario.Timeline {
+			rule.Scenario.Timeline[j].Want, rule.Scenario.Timeline[j].Got = Plain(row.Want, short), Plain(row.Got, short)
+		}
+		rule.Scenario.Output = tameOutput(rule.Scenario.Output)
+	}
+}
+
+func tameProblems(problems []submission.Problem, most int) (tame []submission.Problem) {
+	for _, p := range problems[:min(len(problems), most)] {
+		p.File, p.Source, p.Message = Plain(p.File, short), Plain(p.Source, short), Plain(p.Message, long)
+		tame = append(tame, p)
+	}
+	return tame
+}
+
+func tameOutput(output string) string {
+	var lines []string
+	for line := range strings.Lines(output) {
+		if len(lines) == maxOutputLines {
+			lines = append(lines, "…")
+			break
+		}
+		lines = append(lines, Plain(strings.TrimSuffix(line, "\n"), 100))
+	}
+	return strings.Join(lines, "\n")
+}

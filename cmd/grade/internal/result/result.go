@@ -1,0 +1,117 @@
+// Package result is the outcome of grading one submission, as every report and
+// the JSON format show it.
+package result
+
+import (
+	"slices"
+
+	"example.com/retrykata/cmd/grade/internal/submission"
+	"example.com/retrykata/grader/rules"
+)
+
+// Schema is the version of the JSON format.
+const Schema = 1
+
+// Status sums a result up.
+type Status string
+
+const (
+	Passed      Status = "passed"
+	Failed      Status = "failed"
+	NotStarted  Status = "not_started"
+	BuildFailed Status = "build_failed"
+	Refused     Status = "refused"
+)
+
+// A Result is one submission's marks and the reasons for them.
+type Result struct {
+	Schema      int                  `json:"schema"`
+	Status      Status               `json:"status"`
+	Score       int                  `json:"score"`
+	MaxScore    int                  `json:"max_score"`
+	Stages      []Stage              `json:"stages"`
+	Rules       []Rule               `json:"rules"`
+	FixOrder    []string             `json:"fix_order"` // the rules not passed, causes first
+	Problems    []submission.Problem `json:"problems,omitempty"`
+	Notes       []string             `json:"notes,omitempty"` // what went unchecked
+	Submission  Submission           `json:"submission"`
+	Versions    Versions             `json:"versions"`
+	Protections Protections          `json:"protections"`
+	Checks      Checks               `json:"checks"`
+}
+
+// A Stage is the score for one stage.
+type Stage struct {
+	Stage    rules.Stage `json:"stage"`
+	Score    int         `json:"score"`
+	MaxScore int         `json:"max_score"`
+}
+
+// A Rule is the mark for one rule.
+type Rule struct {
+	ID        string               `json:"id"`
+	Stage     rules.Stage          `json:"stage"`
+	Status    rules.Status         `json:"status"`
+	Points    int                  `json:"points"`
+	MaxPoints int                  `json:"max_points"`
+	Message   string               `json:"message"`
+	Hint      string               `json:"hint,omitempty"`
+	BlockedBy string               `json:"blocked_by,omitempty"`
+	Scenario  *rules.Evidence      `json:"scenario,omitempty"`
+	Lines     []submission.Problem `json:"lines,omitempty"` // where it crashed, hung, leaked or raced
+}
+
+// Submission says what was graded.
+type Submission struct {
+	Name  string   `json:"name"`
+	Files []string `json:"files"`
+	Hash  string   `json:"hash"`
+}
+
+// Versions says what graded it.
+type Versions struct {
+	Grader string `json:"grader"`
+	Go     string `json:"go"`
+}
+
+// Protections says which layers were in force.
+type Protections struct {
+	Screen        bool `json:"screen"`
+	Limits        bool `json:"limits"` // on time, memory and output, with an empty environment
+	LandlockFiles bool `json:"landlock_files"`
+	LandlockTCP   bool `json:"landlock_tcp"`
+	LandlockUDP   bool `json:"landlock_udp"`
+}
+
+// Checks says which optional checks were in force.
+type Checks struct {
+	Race bool `json:"race"`
+}
+
+// Add records a rule's mark and counts its points.
+func (r *Result) Add(rule Rule) {
+	if len(r.Stages) == 0 || r.Stages[len(r.Stages)-1].Stage != rule.Stage {
+		r.Stages = append(r.Stages, Stage{Stage: rule.Stage})
+	}
+	stage := &r.Stages[len(r.Stages)-1]
+	stage.Score, stage.MaxScore = stage.Score+rule.Points, stage.MaxScore+rule.MaxPoints
+	r.Score, r.MaxScore = r.Score+rule.Points, r.MaxScore+rule.MaxPoints
+	r.Rules = append(r.Rules, rule)
+}
+
+// Rule returns the mark for a rule, which is the zero Rule if it was not graded.
+func (r *Result) Rule(id string) Rule {
+	if i := slices.IndexFunc(r.Rules, func(rule Rule) bool { return rule.ID == id }); i >= 0 {
+		return r.Rules[i]
+	}
+	return Rule{}
+}
+
+// ToFix returns the rules of FixOrder.
+func (r *Result) ToFix() []Rule {
+	open := make([]Rule, len(r.FixOrder))
+	for i, id := range r.FixOrder {
+		open[i] = r.Rule(id)
+	}
+	return open
+}
