@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -21,6 +22,9 @@ func (r *run) call(ctx context.Context, argument string) (int, error) {
 	step := r.Step(n)
 	sawDone := r.work(ctx, n, step.Takes)
 	err := step.Err.Build()
+	if step.Nested && errors.Is(r.inherited, err) {
+		err = r.inherited
+	}
 
 	var thrown any
 	if step.Panic {

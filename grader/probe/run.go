@@ -17,6 +17,7 @@ import (
 type run struct {
 	scenario.Run
 	stage     *stage
+	inherited error // what the run before returned
 	argument  string
 	done      chan struct{}
 	abandoned bool // by await
@@ -27,6 +28,7 @@ type run struct {
 	cancel  context.CancelCauseFunc
 	cleanup []func() bool
 	errs    []error // what each finished call returned
+	result  error   // what Do returned
 	thrown  any     // what fn panicked with
 	record  scenario.Record
 }
@@ -130,7 +132,7 @@ func (r *run) returned(value int, err error) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.record.Value, r.record.Err = value, result
+	r.record.Value, r.record.Err, r.result = value, result, err
 }
 
 // patience is far longer than any pause, and short enough not to wear out the bubble's clock.

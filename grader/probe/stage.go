@@ -70,7 +70,9 @@ func (st *stage) perform() {
 			go r.perform()
 			continue
 		}
-		st.current.Store(r)
+		if before := st.current.Swap(r); before != nil {
+			r.inherited = before.result
+		}
 		go r.perform()
 		if r.await(); r.abandoned {
 			st.runs = st.runs[:i+1] // a week for each of the others would wear out the clock

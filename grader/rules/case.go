@@ -42,7 +42,16 @@ func whole(s scene, check func(play) *finding) testCase {
 
 // each checks every run of a scene.
 func each(s scene, check func(run) *finding) testCase {
-	return whole(s, func(p play) *finding { return first(p.runs(), check) })
+	return whole(s, func(p play) (worst *finding) {
+		for _, r := range p.runs() {
+			if found := check(r); found != nil && !found.unmet {
+				return found
+			} else if worst == nil {
+				worst = found
+			}
+		}
+		return worst
+	})
 }
 
 // forAll makes a case of each scene. A scene whose situation does not arise is

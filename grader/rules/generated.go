@@ -89,3 +89,37 @@ func interruptions() []scene {
 		return s.deadline(elapsed(s.Policy, n-1) + base(s.Policy, n)/2)
 	})
 }
+
+// closeCalls are scenes that succeed just before a deadline, with attempts to spare.
+func closeCalls() []scene {
+	return generate(6, 4, func(g generator, s scene) scene {
+		pauses := 1 + g.IntN(s.Policy.Attempts-1)
+		return s.script(failsTimes(pauses), succeeds).deadline(scale(elapsed(s.Policy, pauses), 1.01))
+	})
+}
+
+// sparse leaves out a drawn choice of the numbers that have defaults.
+func (g generator) sparse(s scene) scene {
+	return s.attempts(pick(g, 0, s.Policy.Attempts, s.Policy.Attempts)).delay(pick(g, 0, s.Policy.Delay, s.Policy.Delay)).
+		multiplier(pick(g, 0, s.Policy.Multiplier, s.Policy.Multiplier)).maxDelay(pick(g, 0, s.Policy.MaxDelay, s.Policy.MaxDelay))
+}
+
+// medleys mix the production settings, for mistakes that show only in a combination.
+func medleys() []scene {
+	return generate(7, 36, func(g generator, s scene) scene {
+		s = g.sparse(s.attempts(min(s.Policy.Attempts, 7)).maxDelay(pick(g, time.Hour, g.between(10*ms, 400*ms), g.between(10*ms, 3*second)))).
+			jitter(pick(g, 0, 0, 0.1, 0.6, 1))
+		s.Policy.OnRetry, s.Wrapped = pick(g, true, false), pick(g, true, false, false)
+		step := scenario.Step{Takes: pick(g, 0, 0, 50*ms), Err: pick(g, errConn, errConn, in(scenario.Wrapped, errBusy),
+			scenario.Err{Sentinel: scenario.Canceled}, scenario.Err{Sentinel: scenario.DeadlineExceeded})}
+		s = s.retryOn().retryIf(pick(g, scenario.NoPredicate, scenario.AcceptsAll)).script(fails(errConn), step)
+
+		n := 1 + g.IntN(attemptsOf(s.Policy)-1)
+		inPause := elapsed(s.Policy, n-1) + time.Duration(n-1)*step.Takes + base(s.Policy, n)/2
+		if pick(g, true, false) {
+			s = s.withCause()
+		}
+		return pick(g, s, s.deadline(time.Hour), s.deadline(inPause), s.cancelInPause(n),
+			s.cancel(scenario.InCall, n, 0), s.deadline(inPause).cancel(scenario.InCall, n, 0))
+	})
+}

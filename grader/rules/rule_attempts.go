@@ -33,24 +33,29 @@ func init() {
 			for _, s := range slices.Concat([]scene{
 				attempts(1), attempts(2), attempts(5).background(),
 				attempts(4).deadline(time.Hour),
-				attempts(4).script(slowly(fails(errConn), 20*time.Minute)),
+				attempts(4).script(slowly(fails(errConn), 20*time.Hour)),
 			}, exhaustions()) {
 				cases = append(cases, ifItRetries(each(s, checkAttemptsIfRetryable)).optional())
 			}
 			// A deadline that leaves just enough time is no reason to give up.
-			inTime := each(attempts(4).deadline(7*second+100*ms), checkAttempts).
-				given(attempts(4), "", func(r run) bool { return r.pauses() == 3 && checkBackoff(r) == nil })
-			return append(cases, inTime.optional(), ifGrowthIsTame(each(marathon(), checkAttempts)))
+			for _, s := range append([]scene{attempts(4).deadline(7*second + 100*ms)}, closeCalls()...) {
+				cases = append(cases, each(s, checkAttempts).given(s.deadline(time.Hour), "",
+					func(r run) bool { return checkAttempts(r) == nil && checkBackoff(r) == nil }).optional())
+			}
+			return append(cases, ifGrowthIsTame(each(marathon(), checkAttemptsIfRetryable)))
 		},
 	})
 }
 
 func checkAttempts(r run) *finding {
-	want := attemptsOf(r.Policy)
+	want := r.wantCalls()
 	if len(r.Calls) == want || r.Ending == scenario.Stuck && len(r.Calls) < want {
 		return nil // a hang is reported as one
 	}
-	return r.fail("fn was called %s, with Attempts: %d", r.countCalls(), want).
+	if want < attemptsOf(r.Policy) && len(r.Calls) > want {
+		return unmet("Do called again after a success")
+	}
+	return r.fail("fn was called %s, with Attempts: %d", r.countCalls(), attemptsOf(r.Policy)).
 		row("calls", strconv.Itoa(want), strconv.Itoa(len(r.Calls)))
 }
 

@@ -36,7 +36,7 @@ func init() {
 					attempts(4).multiplier(1.5),
 					attempts(4).multiplier(1),
 					attempts(4).script(slowly(fails(errConn), 300*ms)),
-					attempts(4).script(slowly(fails(errConn), 5*second)),
+					attempts(4).script(slowly(fails(errConn), 20*time.Hour)),
 					attempts(5).deadline(time.Hour),
 					attempts(5).delay(10*ms).multiplier(10),
 					attempts(6).delay(10*ms).multiplier(1.5),
@@ -46,7 +46,7 @@ func init() {
 					attempts(7).delay(500*ms),
 					attempts(12).delay(10*ms),
 				),
-				forAll(checkBackoff, slices.Concat(exhaustions(), recoveries(), []scene{marathon()})...),
+				forAll(checkBackoff, slices.Concat(exhaustions(), recoveries(), closeCalls(), []scene{marathon()})...),
 			)
 		},
 	})

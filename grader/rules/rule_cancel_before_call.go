@@ -43,6 +43,7 @@ func init() {
 						cancel(scenario.InOnRetry, 2, 0).times(selectRepeats),
 				),
 				forAll(checkNoCallAfterDone, interruptions()...),
+				overMedleys(checkNoCallAfterDone),
 				[]testCase{
 					throughWrap(wide.cancelled(), checkNoCallAfterDone),
 					ifGrowthIsTame(each(lateCancel(), checkNoCallAfterDone)),
@@ -56,7 +57,7 @@ func init() {
 const selectRepeats = 24
 
 func checkNoCallAfterDone(r run) *finding {
-	i := slices.IndexFunc(r.Calls, func(c scenario.Call) bool { return c.AfterDone })
+	i := slices.IndexFunc(r.Calls, r.late)
 	if i < 0 {
 		return nil
 	}

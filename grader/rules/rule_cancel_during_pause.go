@@ -42,6 +42,7 @@ func init() {
 				),
 				forAll(checkPromptReturn, interruptions()...),
 				variants(wide.cancelInPause(2), checkPromptReturn),
+				overMedleys(checkPromptReturn),
 				[]testCase{ifGrowthIsTame(each(lateCancel(), checkPromptReturn))},
 			)
 		},
@@ -59,7 +60,7 @@ func checkPromptReturn(r run) *finding {
 	// Do may wait for a call that was running, but not for one that started later.
 	due := ended
 	for _, call := range r.Calls {
-		if !call.AfterDone {
+		if !r.late(call) {
 			due = max(due, call.End)
 		}
 	}

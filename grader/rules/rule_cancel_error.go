@@ -41,10 +41,14 @@ func init() {
 					wide.script(slowly(fails(errConn), second)).deadline(500*ms),
 					wide.onRetry().cancel(scenario.InOnRetry, 2, 0),
 					wide.script(fails(in(scenario.Wrapped, errConn))).cancelInPause(1),
+					wide.deadline(300*ms).cancel(scenario.InCall, 1, 0),
+					wide.retryOn().script(fails(scenario.Err{Sentinel: scenario.DeadlineExceeded})).cancelInPause(1),
+					wide.retryOn().script(fails(scenario.Err{Sentinel: scenario.Canceled})).deadline(300*ms),
 					wide.cancelAsPauseEnds(2).withCause().times(selectRepeats),
 				),
 				forAll(checkCancelError, interruptions()...),
 				variants(attempts(6).cancelInPause(2), checkCancelError),
+				overMedleys(checkCancelError),
 				[]testCase{
 					ifGrowthIsTame(each(lateCancel(), checkCancelError)),
 					lastFailureStays(attempts(2)),
@@ -71,7 +75,9 @@ func checkCancelError(r run) *finding {
 	cutShort := calls == 0 || r.gaveUp() && calls < r.wantCalls()-1
 	noticed := ended != scenario.Never && r.End >= ended
 	if r.Context.Deadline > 0 && r.Cancelled == scenario.Never && calls > 0 {
-		noticed = noticed || r.End+base(r.Policy, calls) > ended // it may give up ahead of the deadline
+		// It may give up ahead of the deadline. If fn's own error is a context's, that may be why instead.
+		ahead := r.End+windowAround(base(r.Policy, calls), r.Policy).low > ended
+		noticed = noticed || ahead && r.lastErr().Sentinel < scenario.Canceled
 	}
 	if !r.returned() || !cutShort || !noticed {
 		return unmet("the context never stopped the retries")

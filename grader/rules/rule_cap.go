@@ -33,6 +33,7 @@ func init() {
 				attempts(5).maxDelay(2*second + 987654321).deadline(time.Hour),
 				attempts(4).maxDelay(second - 1),
 				attempts(4).delay(10 * ms).maxDelay(25 * ms),
+				attempts(3).delay(0).multiplier(0).maxDelay(200 * ms),
 				attempts(6).delay(10 * second).maxDelay(0),
 				attempts(8).delay(10 * second).maxDelay(100 * second),
 			}, cappings()) {
@@ -46,12 +47,14 @@ func init() {
 					each(attempts(70).maxDelay(3*second), checkPlateau).optional(),
 					each(attempts(330).multiplier(10).maxDelay(2*second), checkPlateau).optional(),
 					each(plateau(), checkPlateau).optional(),
+					ifGrowthIsTame(each(plateau(), checkGoesOn).given(marathon(), "", func(r run) bool { return checkGoesOn(r) == nil })),
 				},
 				forAll(checkCeiling,
 					jitterAtTheCap(), jitterAcrossTheCap(), plateau().jitter(0.5).aside(),
 					attempts(2).delay(5*second).maxDelay(3*second).jitter(1).times(24),
 					attempts(26).delay(29*second).maxDelay(0).jitter(0.5),
 				),
+				overMedleys(checkCeiling),
 			)
 		},
 	})
@@ -132,6 +135,11 @@ func checkPlateau(r run) *finding {
 				hinting("how large is the number just before the cap is applied, and what type holds it?")
 		}
 	}
+	return nil
+}
+
+// checkGoesOn leaves a count that is off by one to the attempts rule.
+func checkGoesOn(r run) *finding {
 	if want := attemptsOf(r.Policy); len(r.Calls) < want-1 && r.returned() {
 		return r.fail("at the cap, Do gave up after %s", plural(len(r.Calls), "call")).
 			row("calls", strconv.Itoa(want), strconv.Itoa(len(r.Calls)))

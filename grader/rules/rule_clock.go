@@ -24,9 +24,6 @@ func init() {
 		needs:    scenario.Clock,
 		buildsOn: []string{"backoff"},
 		cases: func() []testCase {
-			frozen := func(s scene, pause int, after time.Duration) scene {
-				return s.last(func(r *scenario.Run) { r.Freeze = scenario.Moment{Call: pause, After: after} })
-			}
 			return slices.Concat(
 				[]testCase{each(frozen(attempts(3), 1, ms), checkClock)},
 				forAll(checkClock,

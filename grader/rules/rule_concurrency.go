@@ -30,7 +30,7 @@ func init() {
 				then(succeeds).after(1500 * ms).background().
 				then(fails(errBusy)).after(1700 * ms).cancelInPause(2).
 				then(fails(errConn)).after(1900 * ms).deadline(time.Hour)
-			crowd := attempts(3).script(slowly(fails(errConn), 100*ms))
+			crowd := attempts(3).script(slowly(fails(errConn), 100*ms), succeeds)
 			crowd.Runs = slices.Repeat(crowd.Runs, 70)
 
 			// Callers in step with each other, on every path, give the race detector its chance.
@@ -39,7 +39,7 @@ func init() {
 			for i := range inStep.Runs {
 				inStep.Runs[i].After = 0
 			}
-			busy := inStep.maxDelay(3 * second).jitter(0.1).onRetry().retryIf(scenario.AcceptsBusy)
+			busy := inStep.retryOn(errQuota, scenario.Err{}, errConn).maxDelay(3 * second).jitter(0.1).onRetry().retryIf(scenario.AcceptsBusy)
 			bare := inStep.attempts(0).delay(0).multiplier(0).maxDelay(0).nilClock()
 
 			raceless := func(s scene) testCase {
@@ -51,9 +51,8 @@ func init() {
 				ifWrapWorks(undisturbed(mixed.wrapped())),
 				raceless(busy), ifWrapWorks(raceless(busy.wrapped())),
 				raceless(bare), ifWrapWorks(raceless(bare.wrapped())),
-				together([]scene{alone(crowd), atOnce(crowd)}, func(plays []play) *finding {
-					return first(plays[1].runs(), func(r run) *finding { return sameCourse(plays[0].run(0), r, "in a crowd") })
-				}),
+				inCrowd(crowd), ifWrapWorks(inCrowd(crowd.wrapped())),
+				ifWrapWorks(against(mixed, mixed.wrapped(), alike("after other calls of the wrapped function"))),
 			}
 		},
 	})
@@ -67,6 +66,12 @@ func atOnce(s scene) scene {
 func alone(s scene) scene {
 	s.Runs = s.Runs[:1]
 	return s
+}
+
+func inCrowd(s scene) testCase {
+	return together([]scene{alone(s), atOnce(s)}, func(plays []play) *finding {
+		return first(plays[1].runs(), func(r run) *finding { return sameCourse(plays[0].run(0), r, "in a crowd") })
+	})
 }
 
 // undisturbed compares callers that overlap with the same callers one after another.

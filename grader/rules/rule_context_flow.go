@@ -38,6 +38,7 @@ func init() {
 					attempts(1).script(slow(succeeds)).cancel(scenario.InCall, 1, 300*ms),
 				),
 				variants(attempts(4).script(fails(errConn), slow(succeeds)).deadline(time.Hour).cancel(scenario.InCall, 2, 300*ms), checkContext),
+				overMedleys(checkContext),
 				[]testCase{ifGrowthIsTame(each(marathon(), checkContext))},
 			)
 			for _, sentinel := range []scenario.Sentinel{scenario.DeadlineExceeded, scenario.Canceled} {

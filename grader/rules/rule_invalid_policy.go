@@ -11,7 +11,7 @@ import (
 func init() {
 	define(Rule{
 		Number: 21, ID: "invalid-policy", Stage: Polish, Points: 3,
-		Statement: "A policy is invalid if `Attempts`, `Delay` or `MaxDelay` is negative, if `Multiplier` is neither 0 nor at least 1, or if `Jitter` is outside 0 to 1. NaN is invalid in both. Then `Do` and the wrapped function return an error at once, without calling `fn`, and nothing panics. All other policies are valid, among them `Jitter` 1 and a `Delay` above `MaxDelay`.",
+		Statement: "A policy is invalid if `Attempts`, `Delay` or `MaxDelay` is negative, if `Multiplier` is neither 0 nor at least 1, or if `Jitter` is outside 0 to 1. A NaN `Multiplier` or `Jitter` is invalid too. Then `Do` and the wrapped function return an error at once, without calling `fn`, and nothing panics. All other policies are valid, among them `Jitter` 1 and a `Delay` above `MaxDelay`.",
 		Why:       "Policies come from configuration. A typo should fail on the first call, not turn into a hot loop during the first outage.",
 		Hints: []string{
 			"which values make no sense, and which only look odd?",
@@ -28,25 +28,33 @@ func init() {
 			ifItCalls := func(c testCase) testCase {
 				return c.given(valid, "Do never called fn", func(r run) bool { return len(r.Calls) > 0 })
 			}
+			for _, others := range []scene{valid, valid.attempts(0).delay(0).multiplier(0).maxDelay(0), valid.attempts(1).jitter(0.5)} {
+				for _, s := range []scene{
+					others.attempts(-1), others.delay(-second), others.maxDelay(-second),
+					others.multiplier(0.5), others.multiplier(math.NaN()),
+					others.jitter(-0.1), others.jitter(1.5), others.jitter(math.NaN()),
+				} {
+					cases = append(cases, ifItCalls(each(s, checkRefused)))
+				}
+			}
 			for _, s := range []scene{
-				valid.attempts(-1), valid.delay(-second), valid.maxDelay(-second),
-				valid.multiplier(0.5), valid.multiplier(-2), valid.multiplier(math.NaN()),
-				valid.jitter(-0.1), valid.jitter(1.5), valid.jitter(math.NaN()),
-				valid.attempts(-7), valid.delay(-1), valid.maxDelay(-1),
+				valid.attempts(-7), valid.delay(-1), valid.maxDelay(-1), valid.multiplier(-2),
 				valid.multiplier(math.Nextafter(1, 0)), valid.multiplier(1e-9), valid.multiplier(math.Inf(-1)),
 				valid.jitter(-1e-9), valid.jitter(math.Nextafter(1, 2)), valid.jitter(math.Inf(1)),
-				valid.attempts(1).delay(-second), valid.attempts(0).delay(0).multiplier(0).maxDelay(0).jitter(2),
 			} {
 				cases = append(cases, ifItCalls(each(s, checkRefused)))
 			}
 			for _, s := range []scene{valid.attempts(-1), valid.multiplier(0.5), valid.jitter(math.NaN())} {
 				cases = append(cases, throughWrap(s.then(succeeds), checkRefused))
 			}
-			for _, s := range []scene{
-				valid.jitter(1), valid.delay(time.Minute).maxDelay(second), valid.maxDelay(second),
-				valid.multiplier(1), valid.multiplier(10), valid.jitter(1e-9), valid.attempts(1), valid.attempts(2000),
-				valid.delay(1), valid.delay(time.Minute).maxDelay(0), valid.maxDelay(24 * time.Hour), valid.delay(0).maxDelay(10 * ms),
-			} {
+			edges := generate(9, 10, func(g generator, _ scene) scene {
+				return valid.attempts(pick(g, 1, 2000)).delay(pick(g, 1, time.Hour)).multiplier(pick(g, 1.0, 10)).
+					maxDelay(pick(g, 1, 24*time.Hour)).jitter(pick(g, 0.0, 1, 1))
+			})
+			for _, s := range append([]scene{
+				valid.jitter(1), valid.delay(time.Minute).maxDelay(second), valid.maxDelay(second), valid.multiplier(1),
+				valid.jitter(1e-9), valid.delay(time.Minute).maxDelay(0), valid.delay(0).maxDelay(10 * ms),
+			}, edges...) {
 				cases = append(cases, ifItCalls(each(s, checkAccepted)))
 			}
 			return cases

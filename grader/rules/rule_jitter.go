@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"time"
 
 	"example.com/retrykata/grader/scenario"
 )
@@ -9,7 +10,7 @@ import (
 func init() {
 	define(Rule{
 		Number: 12, ID: "jitter", Stage: Production, Points: 6,
-		Statement: "Each pause is a fresh, uniform draw from `base × (1 ± Jitter)`, cut off at `MaxDelay`. The draws cover that whole window, leave the next base alone, still vary at the cap, and differ from call to call and from process to process. A window narrower than 1ns causes no panic.",
+		Statement: "Each pause is a fresh, uniform draw from `base × (1 ± Jitter)`, cut off at `MaxDelay`. The draws cover that whole window, leave the next base alone, still vary at the cap, and differ from one `Do` to the next and from process to process. A window narrower than 1ns causes no panic.",
 		Why:       "Clients that failed together come back together, and knock the service over again. Jitter spreads each wave out.",
 		Hints: []string{
 			"sketch the window for one pause: where are its ends, and is each point in it as likely?",
@@ -23,7 +24,7 @@ func init() {
 		needs:    scenario.Attempts | scenario.Delay | scenario.Multiplier | scenario.Jitter,
 		buildsOn: []string{"backoff", "cap"},
 		cases: func() []testCase {
-			flat := attempts(160).delay(2 * second).multiplier(1)
+			flat := attempts(300).delay(10 * second).multiplier(1)
 			survives := func(run) *finding { return nil } // a panic is a breakdown, which fails any case
 			return slices.Concat(
 				[]testCase{
@@ -33,14 +34,20 @@ func init() {
 						attempts(5).delay(4*second).multiplier(1.25).jitter(1),
 					)),
 					ifWrapWorks(whole(attempts(4).delay(2*second).jitter(0.5).wrapped().times(12), checkCallsDiffer)),
-					ifOnModel(flat.jitter(0.3)),
+					ifOnModel(flat.jitter(0.9)),
+					// Slow calls keep the draws a second apart, for a seed taken from the time.
+					ifOnModel(flat.attempts(1300).delay(second).jitter(1).script(slowly(fails(errConn), second))),
+					ifOnModel(attempts(2).delay(9 * second).maxDelay(3 * second).jitter(0.5).times(70)),
 					ifOnModel(attempts(5).delay(2 * second).multiplier(1.5).jitter(0.3).deadline(100 * second).times(20)),
 					ifOnModel(attempts(5).delay(2 * second).multiplier(1.5).jitter(0.3).background().nilClock().times(20)),
 					ifOnModel(jitterAtTheCap()),
 					ifOnModel(jitterAcrossTheCap()),
 					ifOnModel(plateau().jitter(0.5).aside()),
+					each(frozen(attempts(3).jitter(0.5), 1, 1100*ms).times(30), checkClock).
+						given(frozen(attempts(3), 1, 990*ms), "", func(r run) bool { return checkClock(r) == nil }).optional(),
 					betweenProcesses(),
 				},
+				jitteredMedleys(),
 				forAll(survives,
 					attempts(4).delay(1).jitter(0.1),
 					attempts(4).delay(1).multiplier(1).jitter(0.4),
@@ -58,6 +65,16 @@ func jitterAtTheCap() scene {
 
 func jitterAcrossTheCap() scene {
 	return attempts(160).delay(2700 * ms).multiplier(1).maxDelay(3 * second).jitter(0.5)
+}
+
+// jitteredMedleys takes the medleys that run their full course, often enough to catch a window that is far off.
+func jitteredMedleys() (cases []testCase) {
+	for _, s := range medleys() {
+		if ends := s.Runs[0].Context; s.Policy.Jitter > 0 && !s.Wrapped && ends.Cancel == scenario.NoCancel && ends.Deadline%time.Hour < ms {
+			cases = append(cases, ifOnModel(s.times(4)))
+		}
+	}
+	return append(cases, ifOnModel(attempts(0).delay(0).multiplier(0).maxDelay(0).jitter(0.1).times(4)))
 }
 
 // calm is the first run of a scene, without jitter.
@@ -110,7 +127,7 @@ func ifOnModel(s scene) testCase {
 			stretches = append(stretches, drawn[max(end-70, 0):end])
 		}
 		return first(stretches, sample.checkVaries)
-	}).given(calm(s), "", func(r run) bool { return r.returned() && r.pauses() > 1 && checkBackoff(r) == nil }).optional()
+	}).given(calm(s), "", func(r run) bool { return r.returned() && r.pauses() > 0 && checkBackoff(r) == nil }).optional()
 }
 
 func checkCallsDiffer(p play) *finding {

@@ -10,7 +10,7 @@ import (
 func init() {
 	define(Rule{
 		Number: 7, ID: "last-error", Stage: Core, Points: 6,
-		Statement: "When `Do` gives up, `errors.Is` finds the last error of `fn` in the result, and `errors.As` yields that error, not an earlier one.",
+		Statement: "When `Do` gives up, `errors.Is` finds the last error of `fn` in the result, and `errors.As` reaches that error before any earlier one.",
 		Why:       "The caller decides what to do from the error. \"Retries exhausted\" hides the cause, and nil turns an outage into silent data loss.",
 		Hints: []string{
 			"can the caller still tell what went wrong last?",
@@ -37,6 +37,7 @@ func init() {
 					attempts(2).script(fails(in(scenario.Wrapped, errConn))),
 					attempts(2).script(fails(in(scenario.JoinedLast, errConn))),
 					attempts(2).script(fails(in(scenario.Wrapped, errAuth))),
+					attempts(3).script(fails(errConn), fails(in(scenario.Temporary, errAuth))),
 					attempts(3).script(fails(in(scenario.UncomparableIs, errConn))),
 				),
 				forAll(checkLastError, slices.Concat(exhaustions(), filterings())...),

@@ -11,7 +11,7 @@ import (
 func init() {
 	define(Rule{
 		Number: 20, ID: "on-retry", Stage: Polish, Points: 5,
-		Statement: "`OnRetry` runs once as each pause starts. It gets the number of the call that failed (from 1), the error that this call returned, and the length of the pause, with its jitter. It never runs after a success or after the last failure.",
+		Statement: "`OnRetry` runs once as each pause starts. It gets the number of the call that failed (from 1), the very error that this call returned, and the length of the pause, with its jitter. It never runs after a success or after the last failure.",
 		Why:       "Retries hide failures until the day they are not enough. The hook is where they are logged and counted, so it must tell the truth.",
 		Hints: []string{
 			"at which line do you know both that there will be a pause and how long it is?",
@@ -43,6 +43,15 @@ func init() {
 					hooked.attempts(6).maxDelay(3*second),
 					hooked.attempts(30).delay(2*second).multiplier(1.1).maxDelay(2*second).jitter(0.5),
 				),
+				overMedleys(func(r run) *finding {
+					if !r.Policy.OnRetry {
+						return nil
+					}
+					if ended := r.contextEnd(); ended != scenario.Never && ended < time.Hour && len(r.Hooks) > r.pauses() {
+						r.Hooks = r.Hooks[:r.pauses()] // for a pause that the context cut short, it may run or not
+					}
+					return checkHooks(r)
+				}),
 				[]testCase{
 					throughWrap(hooked.then(fails(errConn)), checkHooks),
 					ifGrowthIsTame(each(longRecovery().onRetry(), checkHooks)),

@@ -33,7 +33,7 @@ func init() {
 					attempts(1).script(boom),
 					attempts(3).script(boom).cancel(scenario.InCall, 1, 0),
 				),
-				variants(attempts(4).script(fails(errConn), boom, succeeds), checkPanic),
+				variants(attempts(4).script(fails(errConn), scenario.Step{Panic: true, Err: errAuth}, succeeds), checkPanic),
 			)
 		},
 	})

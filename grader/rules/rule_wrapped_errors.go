@@ -22,7 +22,9 @@ func init() {
 			add := func(s scene) { cases = append(cases, ifItFilters(each(s, checkFilter))) }
 			roomy := attempts(6).delay(100 * ms)
 			for form := scenario.Wrapped; form <= scenario.Quoted; form++ {
-				add(roomy.script(fails(in(form, errConn)), succeeds))
+				if form != scenario.Temporary { // not a matter of matching
+					add(roomy.script(fails(in(form, errConn)), succeeds))
+				}
 			}
 			for _, form := range []scenario.Form{scenario.Wrapped, scenario.JoinedLast, scenario.IsMethod} {
 				add(roomy.script(fails(in(form, errAuth)), succeeds))

@@ -90,6 +90,13 @@ func (r run) contextEnd() time.Duration {
 	return r.Cancelled
 }
 
+// late reports whether a call started after the context ended. If a jittered
+// pause and the context end on the same instant, neither came first.
+func (r run) late(call scenario.Call) bool {
+	byTimer := r.Cancelled == scenario.Never && r.Context.Deadline > 0 || r.Context.Cancel == scenario.InPause
+	return call.AfterDone && (!byTimer || call.Start != r.contextEnd() || r.Policy.Jitter == 0)
+}
+
 // sawDeadlineComing reports whether Do gave up right after a call, ahead of a deadline.
 func (r run) sawDeadlineComing() bool {
 	return r.Cancelled == scenario.Never && r.End < r.Context.Deadline && r.gaveUp() && r.tail() == 0 && r.Err.DeadlineExceeded

@@ -80,27 +80,33 @@ func (s sample) where(keep func(draw) bool) sample {
 
 // checkFresh looks for a draw that is used again, by the next pause or the next call.
 func (s sample) checkFresh() *finding {
-	const alike = 0.02
-	perRun := len(s.where(func(d draw) bool { return d.run == s[0].run }))
-	repeats := func(gap int, sameRun bool) bool {
+	// mostly reports whether a test holds for nine pairs in ten, against fair odds.
+	mostly := func(gap int, sameRun bool, odds float64, test func(a, b float64) bool) bool {
 		hits, pairs := 0, 0
 		for i := gap; i < len(s); i++ {
 			if (s[i].run == s[i-gap].run) == sameRun {
 				pairs++
-				if math.Abs(s[i].place-s[i-gap].place) < alike {
+				if test(s[i].place, s[i-gap].place) {
 					hits++
 				}
 			}
 		}
-		return 2*hits > pairs && tooMany(hits, pairs, 2*alike)
+		return 10*hits > 9*pairs && tooMany(hits, pairs, odds)
 	}
-	switch r, inCall, betweenCalls := s[len(s)-1].run, repeats(1, true), repeats(perRun, false); {
+	alike := func(a, b float64) bool { return math.Abs(a-b) < 0.02 }
+	r, perRun := s[len(s)-1].run, len(s.where(func(d draw) bool { return d.run == s[0].run }))
+	switch inCall, betweenCalls := mostly(1, true, 0.04, alike), mostly(perRun, false, 0.04, alike); {
 	case inCall && betweenCalls:
 		return r.fail("with Jitter: %g, the pauses hardly varied", r.Policy.Jitter)
 	case inCall:
 		return r.fail("the pauses of one call all used the same draw")
 	case betweenCalls:
 		return r.fail("call after call drew the same pauses").hinting("where does the first random number come from?")
+	case s.checkUniform() != nil:
+		return nil // a skewed window makes pairs agree too, and is reported as what it is
+	case mostly(1, true, 0.5, func(a, b float64) bool { return a < 0.5 == (b < 0.5) }),
+		mostly(1, true, 0.5, func(a, b float64) bool { return a < 0.5 != (b < 0.5) }):
+		return r.fail("whether a pause is above or below its base depends on the pause before")
 	}
 	return nil
 }

@@ -114,6 +114,10 @@ func (s scene) cancelAsPauseEnds(n int) scene {
 	return s.cancel(scenario.AsPauseEnds, n, base(s.Policy, n)*3/4)
 }
 
+func frozen(s scene, pause int, after time.Duration) scene {
+	return s.last(func(r *scenario.Run) { r.Freeze = scenario.Moment{Call: pause, After: after} })
+}
+
 // times repeats the scene's run, at uneven gaps of over a second, which gives
 // a generator seeded from the time a fair chance.
 func (s scene) times(n int) scene {

@@ -75,3 +75,15 @@ func variants(s scene, check func(run) *finding) []testCase {
 	}
 	return cases
 }
+
+// overMedleys applies a check to each medley whose settings work at all.
+func overMedleys(check func(run) *finding) (cases []testCase) {
+	for _, s := range medleys() {
+		c := each(s, check).given(oneRetry().jitter(0.1).onRetry(), "", run.returned).optional()
+		if s.Wrapped {
+			c = ifWrapWorks(c)
+		}
+		cases = append(cases, c)
+	}
+	return cases
+}

@@ -140,6 +140,8 @@ func stepStory(step scenario.Step) (story string) {
 		story = "panics with " + step.Err.String()
 	case step.Panic:
 		story = `panics with "boom"`
+	case step.Nested:
+		story = "fails with the error that another Do gave up with"
 	case failing:
 		story = "fails with " + step.Err.String()
 	case step.Zero:

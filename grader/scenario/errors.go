@@ -37,8 +37,10 @@ const (
 	WrappedJoin
 	WrappedTwice
 	IsMethod
+	WrapperWithIs
 	UncomparableIs
 	Uncomparable // this form and those below do not match their sentinel
+	Temporary
 	SameText
 	Quoted
 )
@@ -68,6 +70,20 @@ type alias struct{ of error }
 
 func (a *alias) Error() string        { return "alias" }
 func (a *alias) Is(target error) bool { return target == a.of }
+
+// wrapper matches nothing itself, and says so, but what it wraps may.
+type wrapper struct{ inner error }
+
+func (w *wrapper) Error() string { return "wrapper" }
+func (w *wrapper) Is(error) bool { return false }
+func (w *wrapper) Unwrap() error { return w.inner }
+
+// temporary looks worth retrying, as a net.Error can.
+type temporary struct{ text string }
+
+func (t *temporary) Error() string   { return t.text }
+func (t *temporary) Timeout() bool   { return true }
+func (t *temporary) Temporary() bool { return true }
 
 // aliases is a slice, so == on two of them panics.
 type aliases []error
@@ -103,6 +119,10 @@ func (e Err) Build() error {
 		return fmt.Errorf("%w, %w", errOther, err)
 	case IsMethod:
 		return &alias{err}
+	case WrapperWithIs:
+		return &wrapper{err}
+	case Temporary:
+		return &temporary{"timed out"}
 	case UncomparableIs:
 		return aliases{err}
 	case Uncomparable:
@@ -127,6 +147,8 @@ func (e Err) String() string {
 		WrappedJoin:    name + " inside %w inside errors.Join inside %w",
 		WrappedTwice:   `fmt.Errorf("%w, %w", other, ` + name + ")",
 		IsMethod:       "an error whose Is method accepts " + name,
+		WrapperWithIs:  name + " inside an error whose own Is method says no",
+		Temporary:      "an unrelated error with Timeout and Temporary methods",
 		UncomparableIs: "a slice-typed error whose Is method accepts " + name,
 		Uncomparable:   "an unrelated slice-typed error",
 		SameText:       "another error with the text and type of " + name,

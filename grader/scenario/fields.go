@@ -35,7 +35,7 @@ func (s *Step) visit(w *wire) {
 	s.Err.visit(w)
 	numbers(w, &s.Takes)
 	numbers(w, &s.Again)
-	w.flags(&s.Panic, &s.Zero)
+	w.flags(&s.Panic, &s.Nested, &s.Zero)
 }
 
 func (t *Trace) visit(w *wire) {

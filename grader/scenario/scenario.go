@@ -52,11 +52,12 @@ const FreezeLength = time.Hour
 
 // A Step is what fn does when it is called.
 type Step struct {
-	Takes time.Duration
-	Err   Err  // the zero Err is success
-	Panic bool // panic instead, with Err or else with a string
-	Zero  bool // succeed with the zero value
-	Again int  // further calls that do the same
+	Takes  time.Duration
+	Err    Err  // the zero Err is success
+	Panic  bool // panic instead, with Err or else with a string
+	Nested bool // fail with what the run before returned, if that holds Err
+	Zero   bool // succeed with the zero value
+	Again  int  // further calls that do the same
 }
 
 // A Moment lies some time into a call or the pause after it. Calls count from 1.
