@@ -34,7 +34,7 @@ func Run[Policy any](
 	i := slices.Index(rules.IDs(all), "concurrency")
 	for _, rule := range slices.Concat(all[:i], all[i+1:], all[i:i+1]) {
 		t.Run(rule.ID, func(t *testing.T) {
-			outcome, err := rules.Grade([]rules.Rule{rule}, inProcess(t, subject))
+			outcome, err := rules.NewPlan([]rules.Rule{rule}).Grade(inProcess(t, subject))
 			if err != nil {
 				t.Fatal(err)
 			}

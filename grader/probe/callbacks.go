@@ -72,16 +72,19 @@ func (r *run) work(ctx context.Context, n int, takes time.Duration) time.Duratio
 		time.Sleep(r.Context.At.After)
 		r.cancelIf(scenario.InCall, n)
 	}
-	if takes > 0 {
+	if takes > 0 && (r.Context.Cancel != scenario.NoCancel || r.Context.Deadline != 0) {
 		select {
 		case <-ctx.Done():
+			defer time.Sleep(end - r.now())
+			return r.now()
 		case <-time.After(end - r.now()):
 		}
+	} else {
+		time.Sleep(takes)
 	}
 	if ctx.Err() == nil {
 		return scenario.Never
 	}
-	defer time.Sleep(end - r.now())
 	return r.now()
 }
 

@@ -67,12 +67,10 @@ func (c *lingerer) linger(d time.Duration) {
 	if r == nil {
 		return
 	}
-	at, calls := r.Context.At, r.snapshot().Calls
-	if at.Call == 0 || len(calls) != at.Call {
-		return
-	}
+	at := r.Context.At
+	n, call := r.lastCall()
 	// A far longer wait is a placeholder, about to be stopped and Reset.
-	if d <= 4*at.After && r.now()+d >= calls[at.Call-1].End+at.After {
+	if n > 0 && n == at.Call && d <= 4*at.After && r.now()+d >= call.End+at.After {
 		time.Sleep(d + 1)
 		r.cancelIf(scenario.AsPauseEnds, at.Call)
 	}

@@ -55,6 +55,7 @@ func (p *player) playInBubble(*testing.T) {
 	for len(p.queue) > 0 && time.Since(born) < bubbleLifetime {
 		next := p.queue[0]
 		p.queue = p.queue[1:]
+		goroutines = min(goroutines, runtime.NumGoroutine()) // in case one of ours was still exiting
 		trace := p.play(next, goroutines)
 		trace.Lacks, trace.Raced = p.lacks, raceErrors() > 0
 		p.progress.Add(1)
@@ -81,10 +82,12 @@ func (p *player) play(s scenario.Scenario, goroutines int) scenario.Trace {
 	var leak string
 	tidy := func() bool {
 		synctest.Wait()
-		if s.FindLeaks {
+		more := runtime.NumGoroutine() > goroutines
+		// On one processor the count is exact, and far cheaper than goleak.
+		if s.FindLeaks && (more || runtime.GOMAXPROCS(0) > 1) {
 			leak = p.leaks.find()
 		}
-		return leak == "" && runtime.NumGoroutine() <= goroutines
+		return leak == "" && !more
 	}
 	if tidy() {
 		time.Sleep(afterglow)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 	"sync"
 	"time"
 
@@ -19,10 +18,9 @@ type run struct {
 	stage     *stage
 	inherited error // what the run before returned
 	argument  string
-	done      chan struct{}
-	abandoned bool // by await
 
 	mu      sync.Mutex
+	begun   bool
 	start   time.Time
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
@@ -39,7 +37,7 @@ var errCause = errors.New("custom cause")
 
 func newRun(st *stage, script scenario.Run, argument string) *run {
 	return &run{
-		Run: script, stage: st, argument: argument, done: make(chan struct{}), start: time.Now(),
+		Run: script, stage: st, argument: argument, start: time.Now(),
 		record: scenario.Record{Cancelled: scenario.Never, Frozen: scenario.Never},
 	}
 }
@@ -64,7 +62,7 @@ func (r *run) perform() {
 func (r *run) begin() context.Context {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.start, r.ctx = time.Now(), context.Background()
+	r.begun, r.start, r.ctx = true, time.Now(), context.Background()
 	if r.Context.Background {
 		return r.ctx
 	}
@@ -86,7 +84,6 @@ func (r *run) cause() error {
 
 // guard runs the submission's code and records how it ended.
 func (r *run) guard(submission func()) {
-	defer close(r.done)
 	ending := scenario.Exited
 	defer func() {
 		value := recover()
@@ -135,38 +132,26 @@ func (r *run) returned(value int, err error) {
 	r.record.Value, r.record.Err, r.result = value, result, err
 }
 
-// patience is far longer than any pause, and short enough not to wear out the bubble's clock.
-const patience = 7 * 24 * time.Hour
-
-// await returns when the run is over, or has made no call for too long.
-func (r *run) await() {
-	for calls := 0; !r.abandoned; {
-		select {
-		case <-r.done:
-			return
-		case <-time.After(patience):
-		}
-		before := calls
-		calls = len(r.snapshot().Calls)
-		r.abandoned = calls == before
+// awaitCall lets a call that Do has walked away from run to its end.
+func (r *run) awaitCall() {
+	if n, call := r.lastCall(); n > 0 && call.End == scenario.Never {
+		time.Sleep(call.Start + r.Step(n).Takes - r.now())
 	}
 }
 
-// awaitCalls lets a call that Do has abandoned run to its end.
-func (r *run) awaitCalls() {
-	for i, call := range r.snapshot().Calls {
-		if call.End == scenario.Never {
-			time.Sleep(call.Start + r.Step(i+1).Takes - r.now())
-		}
-	}
-}
-
-func (r *run) snapshot() scenario.Record {
+func (r *run) lastCall() (n int, call scenario.Call) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	record := r.record
-	record.Calls = slices.Clone(record.Calls)
-	return record
+	if n = len(r.record.Calls); n > 0 {
+		call = r.record.Calls[n-1]
+	}
+	return n, call
+}
+
+func (r *run) snapshot() (record scenario.Record, begun bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.record, r.begun
 }
 
 // cancelIf cancels the context if this is the scenario's moment for it.

@@ -17,20 +17,22 @@ import (
 type stage struct {
 	*player
 	scenario.Scenario
-	policy  reflect.Value
+	policy  anyPolicy
 	wrapped Lookup
 	runs    []*run
 	freezer *freezer // Policy.Clock, if a run freezes it
 
 	retryOn, retryOnBefore []error
 
+	done         chan struct{}
+	abandoned    atomic.Bool
 	current      atomic.Pointer[run] // nil while Wrap runs, and when runs overlap
 	wrapping     atomic.Bool
 	calledByWrap atomic.Bool
 }
 
 func newStage(p *player, s scenario.Scenario) *stage {
-	st := &stage{player: p, Scenario: s}
+	st := &stage{player: p, Scenario: s, done: make(chan struct{}, len(s.Runs))}
 	values := settings{
 		Attempts: s.Policy.Attempts, Delay: s.Policy.Delay, Multiplier: s.Policy.Multiplier,
 		MaxDelay: s.Policy.MaxDelay, Jitter: s.Policy.Jitter,
@@ -65,44 +67,75 @@ func (st *stage) perform() {
 	if st.Wrapped && !st.wrap() {
 		return
 	}
-	for i, r := range st.runs {
-		if st.Concurrent {
-			go r.perform()
-			continue
+	if st.Concurrent {
+		for _, r := range st.runs {
+			go st.inTurn([]*run{r})
 		}
-		if before := st.current.Swap(r); before != nil {
-			r.inherited = before.result
-		}
-		go r.perform()
-		if r.await(); r.abandoned {
-			st.runs = st.runs[:i+1] // a week for each of the others would wear out the clock
-			break
-		}
-	}
-	for _, r := range st.runs {
-		r.await()
+		st.await(len(st.runs))
+	} else {
+		go st.inTurn(st.runs)
+		st.await(1)
 	}
 	synctest.Wait()
 	for _, r := range st.runs {
-		r.awaitCalls()
+		r.awaitCall()
 	}
 }
 
-// wrap calls Wrap. If that does not return, its fate is that of every run.
+// inTurn plays runs on one goroutine, as starting one is dear under the race detector.
+func (st *stage) inTurn(runs []*run) {
+	defer func() {
+		if len(runs) > 1 && !st.abandoned.Load() {
+			go st.inTurn(runs[1:]) // a run called runtime.Goexit
+		} else {
+			st.done <- struct{}{}
+		}
+	}()
+	for ; len(runs) > 0 && !st.abandoned.Load(); runs = runs[1:] {
+		if !st.Concurrent {
+			if before := st.current.Swap(runs[0]); before != nil {
+				runs[0].inherited = before.result
+			}
+		}
+		runs[0].perform()
+	}
+}
+
+// patience is far longer than any pause, and short enough not to wear out the bubble's clock.
+const patience = 7 * 24 * time.Hour
+
+// await waits for n goroutines to be done, unless no call is made for too long.
+func (st *stage) await(n int) {
+	for seen := st.progress.Load(); n > 0; {
+		select {
+		case <-st.done:
+			n--
+		case <-time.After(patience):
+			if now := st.progress.Load(); now != seen {
+				seen = now
+			} else {
+				st.abandoned.Store(true)
+				return
+			}
+		}
+	}
+}
+
+// wrap calls Wrap. If that does not return, its fate is that of the first run.
 func (st *stage) wrap() bool {
 	st.wrapping.Store(true)
 	defer st.wrapping.Store(false)
-	r := newRun(st, scenario.Run{}, "")
-	go r.guard(func() { st.wrapped = st.subject.wrap(st.policy, st.lookup) })
-	r.await()
-	record := r.snapshot()
-	if record.Ending == scenario.Returned {
-		return true
+	r := &run{stage: st, start: time.Now(), begun: true}
+	go func() {
+		defer func() { st.done <- struct{}{} }()
+		r.guard(func() { st.wrapped = st.subject.wrap(st.policy, st.lookup) })
+	}()
+	st.await(1)
+	if record, _ := r.snapshot(); record.Ending != scenario.Returned {
+		st.runs = []*run{r}
+		return false
 	}
-	for _, each := range st.runs {
-		each.record = record
-	}
-	return false
+	return true
 }
 
 const argumentPrefix = "key-"
@@ -149,7 +182,9 @@ func (st *stage) trace() scenario.Trace {
 		RetryOnChanged: !slices.EqualFunc(st.retryOn, st.retryOnBefore, identical),
 	}
 	for _, r := range st.runs {
-		trace.Records = append(trace.Records, r.snapshot())
+		if record, begun := r.snapshot(); begun {
+			trace.Records = append(trace.Records, record)
+		}
 	}
 	return trace
 }

@@ -21,19 +21,24 @@ type (
 
 // A Subject is a submission, with its own Policy type hidden.
 type Subject struct {
-	policy reflect.Type
-	do     func(context.Context, reflect.Value, Task) (int, error)
-	wrap   func(reflect.Value, Lookup) Lookup // nil if the submission has none
+	newPolicy func() anyPolicy
+	do        func(context.Context, anyPolicy, Task) (int, error)
+	wrap      func(anyPolicy, Lookup) Lookup // nil if the submission has none
 }
 
+// anyPolicy is a pointer to a submission's Policy.
+type anyPolicy any
+
 // NewSubject makes a Subject of a submission's two functions. wrap may be nil.
+//
+// It is compiled anew with each submission. Naming a type of reflect here would double that time.
 func NewSubject[P any](do func(context.Context, P, Task) (int, error), wrap func(P, Lookup) Lookup) Subject {
-	s := Subject{policy: reflect.TypeOf((*P)(nil)).Elem()}
-	s.do = func(ctx context.Context, p reflect.Value, fn Task) (int, error) {
-		return do(ctx, *p.Interface().(*P), fn)
+	s := Subject{
+		newPolicy: func() anyPolicy { return new(P) },
+		do:        func(ctx context.Context, p anyPolicy, fn Task) (int, error) { return do(ctx, *p.(*P), fn) },
 	}
 	if wrap != nil {
-		s.wrap = func(p reflect.Value, fn Lookup) Lookup { return wrap(*p.Interface().(*P), fn) }
+		s.wrap = func(p anyPolicy, fn Lookup) Lookup { return wrap(*p.(*P), fn) }
 	}
 	return s
 }
@@ -59,10 +64,10 @@ type layout struct {
 }
 
 func (s Subject) layout() layout {
-	want := reflect.TypeFor[settings]()
+	want, policy := reflect.TypeFor[settings](), reflect.TypeOf(s.newPolicy()).Elem()
 	l := layout{fields: make([][]int, want.NumField())}
 	for i := range l.fields {
-		if l.fields[i] = findField(s.policy, want.Field(i)); l.fields[i] == nil {
+		if l.fields[i] = findField(policy, want.Field(i)); l.fields[i] == nil {
 			l.lacks |= 1 << i
 		}
 	}
@@ -87,11 +92,11 @@ func findField(policy reflect.Type, want reflect.StructField) []int {
 }
 
 // newPolicy returns a pointer to the submission's Policy with these settings.
-func (p *player) newPolicy(values settings) reflect.Value {
-	policy, from := reflect.New(p.subject.policy), reflect.ValueOf(values)
+func (p *player) newPolicy(values settings) anyPolicy {
+	policy, from := p.subject.newPolicy(), reflect.ValueOf(values)
 	for i, index := range p.fields {
 		if index != nil && !from.Field(i).IsZero() {
-			policy.Elem().FieldByIndex(index).Set(from.Field(i))
+			reflect.ValueOf(policy).Elem().FieldByIndex(index).Set(from.Field(i))
 		}
 	}
 	return policy

@@ -50,7 +50,7 @@ func init() {
 					ifGrowthIsTame(each(plateau(), checkGoesOn).given(marathon(), "", func(r run) bool { return checkGoesOn(r) == nil })),
 				},
 				forAll(checkCeiling,
-					jitterAtTheCap(), jitterAcrossTheCap(), plateau().jitter(0.5).aside(),
+					jitterAtTheCap(), jitterAcrossTheCap(), plateau().jitter(0.5),
 					attempts(2).delay(5*second).maxDelay(3*second).jitter(1).times(24),
 					attempts(26).delay(29*second).maxDelay(0).jitter(0.5),
 				),

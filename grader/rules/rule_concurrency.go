@@ -60,7 +60,7 @@ func init() {
 
 func atOnce(s scene) scene {
 	s.Concurrent = true
-	return s.aside()
+	return s
 }
 
 func alone(s scene) scene {

@@ -49,7 +49,7 @@ func init() {
 			} {
 				cases = append(cases, leakless(s).given(s.findingLeaks(), "", func(run) bool { return true }).optional())
 			}
-			firstUse := opening(scenario.MainProcess)
+			firstUse := opening(scenario.FirstProcess)
 			return slices.Concat(cases,
 				variants(attempts(4).findingLeaks(), checkNoLeak),
 				[]testCase{

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -24,25 +25,22 @@ func init() {
 		needs:    scenario.Attempts | scenario.Delay | scenario.Multiplier | scenario.Jitter,
 		buildsOn: []string{"backoff", "cap"},
 		cases: func() []testCase {
-			flat := attempts(300).delay(10 * second).multiplier(1)
 			survives := func(run) *finding { return nil } // a panic is a breakdown, which fails any case
 			return slices.Concat(
 				[]testCase{
 					ifItRetries(spread(
 						attempts(5).delay(2*second).multiplier(1.5).jitter(0.5),
 						attempts(5).delay(2*second).multiplier(1.5).jitter(0.1),
-						attempts(5).delay(4*second).multiplier(1.25).jitter(1),
+						attempts(5).delay(4*second).multiplier(1.25).jitter(0.9),
 					)),
 					ifWrapWorks(whole(attempts(4).delay(2*second).jitter(0.5).wrapped().times(12), checkCallsDiffer)),
-					ifOnModel(flat.jitter(0.9)),
-					// Slow calls keep the draws a second apart, for a seed taken from the time.
-					ifOnModel(flat.attempts(1300).delay(second).jitter(1).script(slowly(fails(errConn), second))),
+					fullWindow(),
 					ifOnModel(attempts(2).delay(9 * second).maxDelay(3 * second).jitter(0.5).times(70)),
 					ifOnModel(attempts(5).delay(2 * second).multiplier(1.5).jitter(0.3).deadline(100 * second).times(20)),
 					ifOnModel(attempts(5).delay(2 * second).multiplier(1.5).jitter(0.3).background().nilClock().times(20)),
 					ifOnModel(jitterAtTheCap()),
 					ifOnModel(jitterAcrossTheCap()),
-					ifOnModel(plateau().jitter(0.5).aside()),
+					ifOnModel(plateau().jitter(0.5)),
 					each(frozen(attempts(3).jitter(0.5), 1, 1100*ms).times(30), checkClock).
 						given(frozen(attempts(3), 1, 990*ms), "", func(r run) bool { return checkClock(r) == nil }).optional(),
 					betweenProcesses(),
@@ -78,10 +76,7 @@ func jitteredMedleys() (cases []testCase) {
 }
 
 // calm is the first run of a scene, without jitter.
-func calm(s scene) scene {
-	s.Runs, s.Process = s.Runs[:1], scenario.MainProcess
-	return s.jitter(0).after(0)
-}
+func calm(s scene) scene { return alone(s).jitter(0).after(0) }
 
 // spreadRuns is enough for the odds in docs/grading.md.
 const spreadRuns = 76
@@ -127,8 +122,23 @@ func ifOnModel(s scene) testCase {
 			stretches = append(stretches, drawn[max(end-70, 0):end])
 		}
 		return first(stretches, sample.checkVaries)
-	}).given(calm(s), "", func(r run) bool { return r.returned() && r.pauses() > 0 && checkBackoff(r) == nil }).optional()
+	}).given(calm(s), "", onModel).optional()
 }
+
+// fullWindow takes one long sample at Jitter 1. Slow calls keep its draws a
+// second apart, for a seed that is taken from the time.
+func fullWindow() testCase {
+	s := attempts(1100).multiplier(1).jitter(1).script(slowly(fails(errConn), second))
+	return each(s, func(r run) *finding {
+		var drawn sample
+		for n := 1; n <= r.pauses(); n++ {
+			drawn = append(drawn, newDraw(&r, n, s.Policy.Delay))
+		}
+		return cmp.Or(drawn.checkInside(), drawn.checkUniform())
+	}).given(calm(s).attempts(4), "", onModel).optional()
+}
+
+func onModel(r run) bool { return r.returned() && r.pauses() > 0 && checkBackoff(r) == nil }
 
 func checkCallsDiffer(p play) *finding {
 	for _, r := range p.runs() {
@@ -151,7 +161,7 @@ func samePauses(a, b run) bool {
 // seed taken from the real time at start-up may be why, so a later one decides.
 func betweenProcesses() testCase {
 	against := func(other scenario.Process) testCase {
-		return together([]scene{opening(scenario.MainProcess), opening(other)}, func(plays []play) *finding {
+		return together([]scene{opening(scenario.FirstProcess), opening(other)}, func(plays []play) *finding {
 			if r := plays[0].run(0); samePauses(r, plays[1].run(0)) {
 				return r.fail("two processes drew the very same %s", plural(r.pauses(), "pause")).
 					hinting("where does the first random number come from?")

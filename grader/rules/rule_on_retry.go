@@ -47,14 +47,11 @@ func init() {
 					if !r.Policy.OnRetry {
 						return nil
 					}
-					if ended := r.contextEnd(); ended != scenario.Never && ended < time.Hour && len(r.Hooks) > r.pauses() {
-						r.Hooks = r.Hooks[:r.pauses()] // for a pause that the context cut short, it may run or not
-					}
 					return checkHooks(r)
 				}),
 				[]testCase{
 					throughWrap(hooked.then(fails(errConn)), checkHooks),
-					ifGrowthIsTame(each(longRecovery().onRetry(), checkHooks)),
+					ifGrowthIsTame(each(marathon().attempts(1030).onRetry(), checkHooks)),
 				},
 			)
 		},
@@ -62,9 +59,6 @@ func init() {
 }
 
 func checkHooks(r run) *finding {
-	if r.Ending == scenario.Runaway {
-		r.Hooks = r.Hooks[:min(len(r.Hooks), r.pauses())]
-	}
 	for i, hook := range r.Hooks[:min(len(r.Hooks), r.pauses())] {
 		n := i + 1
 		switch late := hook.At - r.Calls[i].End; {
@@ -86,7 +80,9 @@ func checkHooks(r run) *finding {
 				span("hook is told", r.pause(n), hook.Pause)
 		}
 	}
-	if len(r.Hooks) == r.pauses() || r.Ending == scenario.Stuck {
+	// For a pause that the context cuts short, it may run or not.
+	cutShort := r.contextEnd() != scenario.Never && len(r.Calls) < r.wantCalls() && len(r.Hooks) == len(r.Calls)
+	if len(r.Hooks) == r.pauses() || cutShort || !r.returned() {
 		return nil
 	}
 	found := r.fail("OnRetry ran %s for %s", plural(len(r.Hooks), "time"), plural(r.pauses(), "pause"))

@@ -39,7 +39,7 @@ func init() {
 			}, recoveries()...) {
 				cases = append(cases, each(s, checkSuccess).given(oneRetry(), "", retried).optional())
 			}
-			return append(cases, ifGrowthIsTame(each(longRecovery(), checkSuccess)))
+			return append(cases, ifGrowthIsTame(each(marathon().script(failsTimes(70), succeeds), checkSuccess)))
 		},
 	})
 }

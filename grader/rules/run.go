@@ -19,17 +19,21 @@ func newPlay(s scene, trace *scenario.Trace) play {
 
 // A run is one call of Do in a play: what it was given and what it did.
 type run struct {
-	scenario.Run
-	scenario.Record
+	*scenario.Run
+	*scenario.Record
 	Policy scenario.Policy
-	play   play
+	play   *play
 	index  int
 }
 
-func (p play) run(i int) run {
-	r := run{Run: p.Runs[i], Policy: p.Policy, play: p, index: i}
+func (p play) run(i int) run { return p.view(i) }
+
+func (p *play) view(i int) run {
+	r := run{Run: &p.Runs[i], Policy: p.Policy, play: p, index: i}
 	if i < len(p.Records) {
-		r.Record = p.Records[i]
+		r.Record = &p.Records[i]
+	} else {
+		r.Record = &scenario.Record{}
 	}
 	return r
 }
@@ -37,7 +41,7 @@ func (p play) run(i int) run {
 func (p play) runs() []run {
 	runs := make([]run, min(len(p.Runs), len(p.Records)))
 	for i := range runs {
-		runs[i] = p.run(i)
+		runs[i] = p.view(i)
 	}
 	return runs
 }

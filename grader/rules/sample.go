@@ -44,16 +44,20 @@ func newSample(c control, p play) (sample, *finding) {
 	if len(drawn) == 0 {
 		return nil, unmet("Do never paused")
 	}
-	strays := drawn.where(draw.stray)
+	return drawn, drawn.checkInside()
+}
+
+func (s sample) checkInside() *finding {
+	strays := s.where(draw.stray)
 	if len(strays) == 0 {
-		return drawn, nil
+		return nil
 	}
 	d := slices.MinFunc(strays, func(a, b draw) int { return a.pause - b.pause })
 	found := d.run.fail("pause %d fell outside base × (1 ± Jitter)", d.pause).outside(d.pause, d.window)
 	if d.pause > 1 {
 		found.hinting("the first pause is in its window: what is this one's base worked out from?")
 	}
-	return nil, found
+	return found
 }
 
 func newDraw(r *run, n int, centre time.Duration) draw {
@@ -75,7 +79,13 @@ func (d draw) stray() bool {
 }
 
 func (s sample) where(keep func(draw) bool) sample {
-	return slices.DeleteFunc(slices.Clone(s), func(d draw) bool { return !keep(d) })
+	drop := func(d draw) bool { return !keep(d) }
+	if !slices.ContainsFunc(s, keep) {
+		return nil
+	} else if !slices.ContainsFunc(s, drop) {
+		return s
+	}
+	return slices.DeleteFunc(slices.Clone(s), drop)
 }
 
 // checkFresh looks for a draw that is used again, by the next pause or the next call.

@@ -60,9 +60,6 @@ func (s scene) nilClock() scene                    { s.Policy.NilClock = true; r
 func (s scene) wrapped() scene                     { s.Wrapped = true; return s }
 func (s scene) findingLeaks() scene                { s.FindLeaks = true; return s }
 
-// aside moves a long scene to the other core.
-func (s scene) aside() scene { s.Process = scenario.SideProcess; return s }
-
 // last changes the scene's last run.
 func (s scene) last(change func(*scenario.Run)) scene {
 	s.Runs = slices.Clone(s.Runs)

@@ -25,7 +25,7 @@ func ifItFilters(c testCase) testCase {
 
 // marathon is the longest run that the core rules see. It grows, but slowly.
 func marathon() scene {
-	return attempts(2000).delay(10*ms).multiplier(1.002).retryOn(errConn, errBusy).script(failsTimes(1999), fails(errBusy)).aside()
+	return attempts(2000).delay(10*ms).multiplier(1.002).retryOn(errConn, errBusy).script(failsTimes(1999), fails(errBusy))
 }
 
 // ifGrowthIsTame guards a long run, which faulty growth would make last for ever.
@@ -41,7 +41,7 @@ func plateau() scene { return attempts(1100).maxDelay(3 * second) }
 // only once, such as seeding or starting a helper, happens here.
 func opening(process scenario.Process) scene {
 	s := attempts(9).delay(2 * second).multiplier(1).jitter(0.5).after(7*second + time.Duration(process)*time.Hour)
-	s.Opening, s.Process, s.FindLeaks = true, process, process == scenario.MainProcess
+	s.Process, s.FindLeaks = process, process == scenario.FirstProcess
 	return s
 }
 
@@ -55,9 +55,6 @@ func ifWrapWorks(c testCase) testCase {
 		return len(r.Calls) == 2 && r.Calls[1].OwnArgument && r.Calls[1].OwnValue && r.Err.Nil
 	}).optional()
 }
-
-// longRecovery succeeds after more failures than ten bits can count.
-func longRecovery() scene { return marathon().script(failsTimes(1030), succeeds) }
 
 // lateCancel is cancelled after many attempts.
 func lateCancel() scene { return marathon().attempts(80).cancelInPause(70) }

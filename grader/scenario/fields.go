@@ -5,7 +5,7 @@ package scenario
 func (s *Scenario) visit(w *wire) {
 	s.Policy.visit(w)
 	list(w, &s.Runs, (*Run).visit)
-	w.flags(&s.Wrapped, &s.Concurrent, &s.FindLeaks, &s.Opening)
+	w.flags(&s.Wrapped, &s.Concurrent, &s.FindLeaks)
 	numbers(w, &s.Process)
 }
 

@@ -12,17 +12,16 @@ type Scenario struct {
 	Concurrent bool // the runs overlap, instead of following each other
 	FindLeaks  bool // look for goroutines once the runs are over
 	Process    Process
-	Opening    bool // played before any other scenario of its process
 }
 
 // Process says where a scenario has to be played.
 type Process int
 
 const (
-	MainProcess   Process = iota
-	SideProcess           // beside the main one if there are two, else in it
-	SecondProcess         // never in the main one
-	LaterProcess          // in one that starts a real second after the others
+	AnyProcess    Process = iota
+	FirstProcess          // as the first scenario that it plays
+	SecondProcess         // the same, in another process
+	LaterProcess          // the same, in one that starts in a later second of real time
 )
 
 // Policy describes the value of the submission's own Policy type.

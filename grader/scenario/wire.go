@@ -21,9 +21,10 @@ const OutputDivider = "\x00next scenario\x00\n"
 var errMalformed = errors.New("malformed frame")
 
 // WriteFrame writes data after its length. An empty frame is a sign of progress.
-func WriteFrame(w io.Writer, data []byte) error {
-	_, err := w.Write(append(binary.AppendUvarint(nil, uint64(len(data))), data...))
-	return err
+func WriteFrame(w *bufio.Writer, data []byte) error {
+	_, _ = w.Write(binary.AppendUvarint(w.AvailableBuffer(), uint64(len(data))))
+	_, _ = w.Write(data)
+	return w.Flush() // reports the writes' errors too
 }
 
 // ReadFrame reads what WriteFrame wrote.
@@ -54,14 +55,14 @@ func Decode(data []byte) (scenarios []Scenario, err error) {
 	return scenarios, w.finish()
 }
 
-// Encode returns the wire form of t.
-func (t Trace) Encode() []byte {
-	var w wire
+// Append appends the wire form of t.
+func (t Trace) Append(data []byte) []byte {
+	w := wire{data: data}
 	t.visit(&w)
 	return w.data
 }
 
-// DecodeTrace is the inverse of Trace.Encode. It is safe on any input.
+// DecodeTrace is the inverse of Trace.Append. It is safe on any input.
 func DecodeTrace(data []byte) (t Trace, err error) {
 	w := wire{data: data, reading: true}
 	t.visit(&w)
@@ -137,7 +138,11 @@ func (w *wire) texts(fields ...*string) {
 }
 
 func list[T any](w *wire, items *[]T, visit func(*T, *wire)) {
-	for i, n := 0, w.length(len(*items)); i < n && !w.broken; i++ {
+	n := w.length(len(*items))
+	if w.reading && n > 0 {
+		*items = make([]T, 0, min(n, 2048)) // more only as the data proves to be there
+	}
+	for i := 0; i < n && !w.broken; i++ {
 		if w.reading {
 			*items = append(*items, *new(T))
 		}

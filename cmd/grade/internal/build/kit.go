@@ -84,13 +84,20 @@ func digest(parts ...string) string {
 	return fmt.Sprintf("%x", sum[:10])
 }
 
+// unwatched packages are compiled without the race detector's hooks. They hold
+// nothing that a submission could share unsafely, and the probe lives in them.
+var unwatched = []string{
+	gomod.Path + "/...", "go.uber.org/goleak/...", "github.com/benbjohnson/clock",
+	"context", "errors", "fmt", "math", "os", "path/...", "runtime/...", "strconv", "syscall", "testing/...", "time", "unicode/...",
+	"internal/poll", "internal/strconv", "internal/syscall/...", "internal/fmtsort", "internal/reflectlite",
+}
+
 func (k *Kit) flags() []string {
 	// Debug data is a fifth of what the linker reads.
 	flags := []string{"-trimpath", "-tags=netgo,osusergo", "-gcflags=all=-dwarf=false"}
 	if k.Race {
-		// The detector is there to watch the submission, not the probe.
-		for _, ours := range []string{gomod.Path, "go.uber.org/goleak"} {
-			flags = append(flags, "-gcflags="+ours+"/...=-dwarf=false -race=false")
+		for _, pattern := range unwatched {
+			flags = append(flags, "-gcflags="+pattern+"=-dwarf=false -race=false")
 		}
 		flags = append(flags, "-race")
 	}

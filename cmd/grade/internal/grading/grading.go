@@ -87,12 +87,14 @@ func (g *Grader) judge(ctx context.Context, s *submission.Submission, r *result.
 	}
 	defer os.RemoveAll(dir)
 
+	plan := make(chan *rules.Plan, 1)
+	go func() { plan <- rules.NewPlan(g.rules) }() // while the compiler runs
 	program, err := g.kit.Build(ctx, dir, s, screen.Imports(s))
 	if err != nil {
 		return err
 	}
 	player := play.New(program.Path, program.CPU)
-	outcome, err := rules.Grade(g.rules, func(batch []scenario.Scenario) ([]*scenario.Trace, error) {
+	outcome, err := (<-plan).Grade(func(batch []scenario.Scenario) ([]*scenario.Trace, error) {
 		return player.Play(ctx, batch)
 	})
 	if err != nil {

@@ -29,7 +29,7 @@ type child struct {
 func startChild(ctx context.Context, program string, scenarios []scenario.Scenario) (*child, error) {
 	c := &child{cmd: exec.Command(program), output: &output{}}
 	c.cmd.Dir, c.cmd.Stderr = filepath.Dir(program), c.output
-	c.cmd.Env = []string{"GOMAXPROCS=1", "GOGC=200", "GORACE=atexit_sleep_ms=0"}
+	c.cmd.Env = []string{"GOMAXPROCS=1", "GOGC=50"}
 	input, err := c.cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func startChild(ctx context.Context, program string, scenarios []scenario.Scenar
 
 	frames := make(chan []byte, 64)
 	c.hangUp, c.frames = input, frames
-	go func() { _ = scenario.WriteFrame(input, scenario.Encode(scenarios...)) }() // if it fails, the child has died
+	go func() { _ = scenario.WriteFrame(bufio.NewWriter(input), scenario.Encode(scenarios...)) }() // if it fails, the child has died
 	go func() {
 		defer traces.Close()
 		defer close(frames)

@@ -29,19 +29,9 @@ func New(program string, spent time.Duration) *Player {
 
 // Play is a rules.Player. Each process plays its share until the first crash.
 func (p *Player) Play(ctx context.Context, batch []scenario.Scenario) ([]*scenario.Trace, error) {
-	shares := map[scenario.Process][]int{}
-	for i, s := range batch {
-		process := s.Process
-		if process == scenario.SecondProcess {
-			process = scenario.SideProcess
-		}
-		shares[process] = append(shares[process], i)
-	}
-
 	traces := make([]*scenario.Trace, len(batch))
 	group, ctx := errgroup.WithContext(ctx)
-	for process, share := range shares {
-		slices.SortStableFunc(share, func(a, b int) int { return turn(batch[a]) - turn(batch[b]) })
+	for process, share := range shareOut(batch) {
 		scenarios := make([]scenario.Scenario, len(share))
 		for i, index := range share {
 			scenarios[i] = batch[index]
@@ -60,11 +50,44 @@ func (p *Player) Play(ctx context.Context, batch []scenario.Scenario) ([]*scenar
 	return traces, group.Wait()
 }
 
+// shareOut gives each process its scenarios, as indexes in playing order. Jitter
+// needs two processes anyway, so they halve the rest of the work.
+func shareOut(batch []scenario.Scenario) map[scenario.Process][]int {
+	shares, loads := map[scenario.Process][]int{}, map[scenario.Process]int{}
+	for i, s := range batch {
+		process := s.Process
+		if process == scenario.AnyProcess {
+			if process = scenario.FirstProcess; loads[scenario.SecondProcess] < loads[process] {
+				process = scenario.SecondProcess
+			}
+		}
+		shares[process], loads[process] = append(shares[process], i), loads[process]+cost(s)
+	}
+	for _, share := range shares {
+		slices.SortStableFunc(share, func(a, b int) int { return turn(batch[a]) - turn(batch[b]) })
+	}
+	return shares
+}
+
+// cost estimates the time to play a scenario, counted in calls.
+func cost(s scenario.Scenario) int {
+	const perRun = 8
+	calls := 0
+	for _, run := range s.Runs {
+		n := 1
+		for n < s.Policy.Attempts && run.Step(n).Err.Sentinel != scenario.NoError && (run.Context.At.Call == 0 || n < run.Context.At.Call) {
+			n++
+		}
+		calls += perRun + n
+	}
+	return calls
+}
+
 // turn puts concurrent scenarios early: a race is reported once in a process,
 // and then counts for every scenario after it.
 func turn(s scenario.Scenario) int {
 	switch {
-	case s.Opening:
+	case s.Process != scenario.AnyProcess:
 		return 0
 	case s.Concurrent:
 		return 1

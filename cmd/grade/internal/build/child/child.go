@@ -21,7 +21,7 @@ import (
 
 var (
 	scenarios []scenario.Scenario
-	parent    = &link{traces: os.Stdout, output: os.Stderr}
+	parent    = &link{traces: bufio.NewWriterSize(os.Stdout, 32<<10), output: os.Stderr}
 	started   atomic.Bool
 	ours      int // goroutines
 )
@@ -87,9 +87,11 @@ func Main(subject probe.Subject) {
 
 // A link is the way back to the parent.
 type link struct {
-	mu             sync.Mutex
-	traces, output *os.File
-	initLeak       string
+	mu       sync.Mutex
+	traces   *bufio.Writer
+	output   *os.File
+	frame    []byte
+	initLeak string
 }
 
 func (l *link) Progressed() {
@@ -105,5 +107,6 @@ func (l *link) Finished(trace scenario.Trace) {
 		trace.Leak = l.initLeak
 	}
 	_, _ = l.output.WriteString(scenario.OutputDivider)
-	_ = scenario.WriteFrame(l.traces, trace.Encode())
+	l.frame = trace.Append(l.frame[:0])
+	_ = scenario.WriteFrame(l.traces, l.frame)
 }
