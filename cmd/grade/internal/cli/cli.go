@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/spf13/cobra"
+
 	"example.com/retrykata/cmd/grade/internal/result"
 )
 
@@ -34,9 +36,23 @@ func Run(source fs.FS) int {
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "grade: interrupted")
 	default:
-		for line := range strings.SplitSeq(err.Error(), "\n") {
-			fmt.Fprintln(os.Stderr, "grade:", result.Plain(line, 2000))
-		}
+		complain(err)
 	}
 	return 2
+}
+
+func complain(err error) {
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		fmt.Fprintln(os.Stderr, "grade:", result.Plain(line, 2000))
+	}
+}
+
+// exactlyOne asks for one argument, and says what it is for.
+func exactlyOne(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("name %s, and nothing else: grade %s", what, cmd.Use)
+		}
+		return nil
+	}
 }

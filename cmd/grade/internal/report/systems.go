@@ -4,7 +4,9 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
+	"time"
 
 	"example.com/retrykata/cmd/grade/internal/result"
 	"example.com/retrykata/grader/rules"
@@ -68,6 +70,7 @@ func junit(w io.Writer, r *result.Result) error {
 
 type gradescopeResult struct {
 	Score            int              `json:"score"`
+	ExecutionTime    int              `json:"execution_time"`
 	Output           string           `json:"output"`
 	OutputFormat     string           `json:"output_format"` // the default would render HTML
 	TestOutputFormat string           `json:"test_output_format"`
@@ -88,9 +91,12 @@ type gradescopeTest struct {
 	Visibility   string `json:"visibility"`
 }
 
+var started = time.Now()
+
 func gradescope(w io.Writer, r *result.Result) error {
 	out := gradescopeResult{
-		Score: r.Score, Output: summary(r), OutputFormat: "text", TestOutputFormat: "text", TestNameFormat: "text",
+		Score: r.Score, ExecutionTime: int(math.Ceil(time.Since(started).Seconds())),
+		Output: summary(r), OutputFormat: "text", TestOutputFormat: "text", TestNameFormat: "text",
 		Visibility: "visible", StdoutVisibility: "hidden",
 	}
 	for i, rule := range r.Rules {

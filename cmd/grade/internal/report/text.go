@@ -33,6 +33,11 @@ func Text(w io.Writer, r *result.Result) error {
 // Progress writes the score, what changed since before (which may be nil), and the one next thing to fix.
 func Progress(w io.Writer, before, r *result.Result) error {
 	s := newSheet(w)
+	if IsTerminal(w) {
+		s.WriteString("\x1b[H\x1b[2J") // clear the screen
+	} else {
+		s.line(strings.Repeat("─", width))
+	}
 	s.summary(r)
 	if before != nil && len(r.Problems) == 0 {
 		s.changes(before, r)

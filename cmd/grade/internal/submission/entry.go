@@ -8,16 +8,14 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/text/unicode/norm"
 )
 
 // An Entry is a file in a hand-in, on disk or in a zip.
 type Entry struct {
-	Path     string // with forward slashes
-	Modified time.Time
-	Open     func() (io.ReadCloser, error) // nil for a link that leads outside, or a device
+	Path string                        // with forward slashes
+	Open func() (io.ReadCloser, error) // nil for a link that leads outside, or a device
 }
 
 func inMemory(name string, data []byte) Entry {
@@ -86,7 +84,6 @@ func Walk(root *os.Root, dir string) (entries []Entry, err error) {
 func OnDisk(root *os.Root, file, name string, info fs.FileInfo) Entry {
 	entry := Entry{Path: norm.NFC.String(name)}
 	if info != nil && info.Mode().IsRegular() {
-		entry.Modified = info.ModTime()
 		entry.Open = func() (io.ReadCloser, error) { return root.Open(file) }
 	}
 	return entry

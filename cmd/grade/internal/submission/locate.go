@@ -13,10 +13,10 @@ var (
 	testName   = regexp.MustCompile(`(?i)_test([ -]\(?\d+\)?)?\.go(\.txt)?$`) // also as browsers and course sites number copies
 )
 
-// IsSource reports whether the entry is named as Go source, other than a test.
-func (e Entry) IsSource() bool {
-	return sourceName.MatchString(e.Path) && !testName.MatchString(e.Path)
-}
+// IsSource reports whether a file is named as Go source, other than a test.
+func IsSource(name string) bool { return sourceName.MatchString(name) && !testName.MatchString(name) }
+
+func (e Entry) isSource() bool { return IsSource(e.Path) }
 
 // locate reads the source files of the one folder that holds the answer.
 func locate(entries []Entry) ([]*File, error) {
@@ -28,7 +28,7 @@ func locate(entries []Entry) ([]*File, error) {
 		if strings.Count(entry.Path, "/") > maxDepth {
 			return nil, Refuse("folders are nested more than %d deep", maxDepth)
 		}
-		if entry.IsSource() {
+		if entry.isSource() {
 			folders[path.Dir(entry.Path)] = append(folders[path.Dir(entry.Path)], entry)
 		}
 	}

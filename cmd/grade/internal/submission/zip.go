@@ -31,7 +31,7 @@ func Unzip(archive io.ReaderAt, size int64) ([]Entry, error) {
 			name, _ = charmap.CodePage437.NewDecoder().String(name) // the format's default
 		}
 		name = norm.NFC.String(strings.ReplaceAll(name, `\`, "/"))
-		entry := Entry{Path: path.Clean("/" + name)[1:], Modified: file.Modified}
+		entry := Entry{Path: path.Clean("/" + name)[1:]}
 		if entry.Path == "" || slices.ContainsFunc(strings.Split(entry.Path, "/"), IsClutter) {
 			continue
 		}
@@ -73,7 +73,7 @@ func (m member) Read(p []byte) (int, error) {
 // expandZips opens the zips of a hand-in, level by level, until Go source turns up.
 func expandZips(entries []Entry) ([]Entry, error) {
 	room := maxZip
-	for level := 0; !slices.ContainsFunc(entries, Entry.IsSource) && slices.ContainsFunc(entries, Entry.isZip); level++ {
+	for level := 0; !slices.ContainsFunc(entries, Entry.isSource) && slices.ContainsFunc(entries, Entry.isZip); level++ {
 		if level == maxNesting {
 			return nil, Refuse("zips are nested more than %d deep", maxNesting)
 		}

@@ -1,0 +1,92 @@
+// Package autograder writes a Gradescope autograder. It holds the command's
+// source, so a teacher on any system gets one that runs on Gradescope's.
+package autograder
+
+import (
+	"archive/zip"
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/retrykata/cmd/grade/internal/files"
+	"example.com/retrykata/cmd/grade/internal/gomod"
+	"example.com/retrykata/cmd/grade/internal/pack"
+	"example.com/retrykata/cmd/grade/internal/screen"
+	"example.com/retrykata/grader/probe"
+	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/grader/scenario"
+)
+
+//go:embed scripts
+var scripts embed.FS
+
+// mark is the zip's comment, by which an earlier autograder may be replaced.
+const mark = "retry kata autograder"
+
+// Write writes the zip. command is the source of cmd/grade.
+func Write(out string, command fs.FS, selected []rules.Rule) error {
+	if _, err := os.Lstat(out); err == nil && !isAutograder(out) {
+		return fmt.Errorf("%s exists and is not an autograder; name another file", out)
+	}
+	content, err := gather(command, selected)
+	if err != nil {
+		return err
+	}
+	var data bytes.Buffer
+	archive := zip.NewWriter(&data)
+	for _, name := range slices.Sorted(maps.Keys(content)) {
+		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()}
+		if header.SetMode(0o644); bytes.HasPrefix(content[name], []byte("#!")) {
+			header.SetMode(0o755)
+		}
+		file, err := archive.CreateHeader(header)
+		if err == nil {
+			_, err = file.Write(content[name])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := errors.Join(archive.SetComment(mark), archive.Close()); err != nil {
+		return err
+	}
+	return files.Replace(out, data.Bytes())
+}
+
+func isAutograder(name string) bool {
+	archive, err := zip.OpenReader(name)
+	if err != nil {
+		return false
+	}
+	defer archive.Close()
+	return archive.Comment == mark
+}
+
+func gather(command fs.FS, selected []rules.Rule) (files.Set, error) {
+	task, err := pack.Task(pack.Options{Stage: rules.Core})
+	if err != nil {
+		return nil, err
+	}
+	content := files.Set{
+		"rules":           []byte(strings.Join(rules.IDs(selected), ",")),
+		"warm/retry.go":   task["task/retry.go"],
+		"warm/imports.go": []byte("package retry\n\nimport _ \"" + strings.Join(screen.Packages(), "\"\nimport _ \"") + "\"\n"),
+	}
+	for name, data := range gomod.Project() {
+		content["kata/"+name] = data
+	}
+	top, err := fs.Sub(scripts, "scripts")
+	return content, errors.Join(err,
+		content.AddSource(".", top),
+		content.AddSource("kata/cmd/grade", command),
+		content.AddSource("kata/grader/probe", probe.Source),
+		content.AddSource("kata/grader/rules", rules.Source),
+		content.AddSource("kata/grader/scenario", scenario.Source))
+}

@@ -1,0 +1,49 @@
+package cli
+
+import (
+	_ "embed"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"example.com/retrykata/cmd/grade/internal/report"
+	"example.com/retrykata/grader/rules"
+)
+
+// reference is a generated copy of solution/retry.go.
+//
+//go:embed reference.txt
+var reference string
+
+func explainCommand() *cobra.Command {
+	var (
+		hint          int
+		showReference bool
+	)
+	cmd := &cobra.Command{
+		Use:       "explain [RULE]",
+		Short:     "List the rules, or say why one matters and give hints",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: rules.IDs(rules.All()),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if showReference {
+				_, err := fmt.Fprint(cmd.OutOrStdout(), reference)
+				return err
+			}
+			if len(args) == 0 {
+				return report.RuleList(cmd.OutOrStdout())
+			}
+			rule, err := rules.Find(args[0])
+			if err != nil {
+				return err
+			}
+			if hint < 0 || hint > len(rule.Hints) {
+				return fmt.Errorf("%s has %d hints", rule.ID, len(rule.Hints))
+			}
+			return report.Explain(cmd.OutOrStdout(), rule, hint)
+		},
+	}
+	cmd.Flags().IntVar(&hint, "hint", 1, "show the hints up to this `number`")
+	cmd.Flags().BoolVar(&showReference, "reference", false, "print the whole reference answer (a spoiler)")
+	return cmd
+}

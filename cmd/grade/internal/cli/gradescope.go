@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"fmt"
+	"io/fs"
+
+	"github.com/spf13/cobra"
+
+	"example.com/retrykata/cmd/grade/internal/autograder"
+	"example.com/retrykata/grader/rules"
+)
+
+func gradescopeCommand(source fs.FS) *cobra.Command {
+	var (
+		chosen selection
+		out    string
+	)
+	cmd := &cobra.Command{
+		Use:   "gradescope --out ZIP",
+		Short: "Write an autograder to upload to Gradescope",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			selected, err := chosen.rules()
+			if err != nil {
+				return err
+			}
+			if err := autograder.Write(out, source, selected); err != nil {
+				return err
+			}
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Upload %s, and set the autograder's points to %d.\n", out, rules.Points(selected))
+			return err
+		},
+	}
+	chosen.bind(cmd)
+	cmd.Flags().StringVar(&out, "out", "", "the `zip` to write")
+	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	return cmd
+}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"example.com/retrykata/cmd/grade/internal/result"
+	"example.com/retrykata/cmd/grade/internal/scorecard"
+	"example.com/retrykata/grader/rules"
+)
+
+func scorecardCommand() *cobra.Command {
+	var (
+		chosen = selection{stage: string(rules.Core)}
+		names  []string
+		out    string
+	)
+	cmd := &cobra.Command{
+		Use:   "scorecard PATH",
+		Short: "Write the interviewer's sheet, in Markdown",
+		Args:  exactlyOne("the answer, or - for standard input"),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			var asked *scorecard.Asked
+			if cmd.Flags().Changed("asked") {
+				if asked, err = scorecard.ParseAsked(names); err != nil {
+					return err
+				}
+			}
+			if err := checkOut(out, args[0]); err != nil {
+				return err
+			}
+			grader, err := chosen.grader(cmd)
+			if err != nil {
+				return err
+			}
+			r, err := gradePath(cmd.Context(), grader, args[0], cmd.InOrStdin())
+			if err != nil {
+				return err
+			}
+			err = deliver(cmd, out, func(w io.Writer) error { return scorecard.Write(w, r, asked) })
+			if err == nil && r.Status != result.Passed {
+				return errFellShort
+			}
+			return err
+		},
+	}
+	chosen.bind(cmd)
+	cmd.Flags().StringSliceVar(&names, "asked", nil, "the `questions` asked: last-error, jitter, cap, cancellation, idempotency, other, or none")
+	cmd.Flags().StringVar(&out, "out", "", "write the sheet to this `file`")
+	complete(cmd, "asked", scorecard.Names())
+	return cmd
+}
