@@ -35,57 +35,58 @@ type Outcome struct {
 	NotStarted bool      // Do is the untouched stub
 }
 
-// A Plan is the rules' cases, ready to judge one submission.
+// A Plan is the cases of some rules, laid out once to grade any number of submissions.
 type Plan struct {
-	trials    []*trial
+	trials    []trial
 	scenarios []scenario.Scenario // each once, however many cases share it
-	traces    []*scenario.Trace   // nil until played
-	known     map[string]int      // indexes by wire form
-	lacks     scenario.Feature
-}
-
-// NewPlan lays out the cases of the given rules.
-func NewPlan(selected []Rule) *Plan {
-	p := &Plan{known: map[string]int{}}
-	for _, rule := range selected {
-		t := &trial{rule: rule}
-		for _, c := range rule.cases() {
-			t.open = append(t.open, p.schedule(c))
-		}
-		p.trials = append(p.trials, t)
-	}
-	return p
 }
 
 // A hearing is a case, with its scenes as indexes in the plan.
 type hearing struct {
 	testCase
 	indexes []int
+	appeal  *hearing
 }
 
-func (p *Plan) schedule(c testCase) hearing {
-	h := hearing{testCase: c}
-	for _, s := range c.scenes {
-		key := string(scenario.Encode(s.Scenario))
-		if _, known := p.known[key]; !known {
-			p.known[key] = len(p.scenarios)
-			p.scenarios, p.traces = append(p.scenarios, s.Scenario), append(p.traces, nil)
+// NewPlan lays out the cases of the given rules.
+func NewPlan(selected []Rule) *Plan {
+	p, known := &Plan{}, map[string]int{}
+	var schedule func(testCase) *hearing
+	schedule = func(c testCase) *hearing {
+		h := &hearing{testCase: c}
+		for _, s := range c.scenes {
+			key := string(scenario.Encode(s.Scenario))
+			if _, ok := known[key]; !ok {
+				known[key], p.scenarios = len(p.scenarios), append(p.scenarios, s.Scenario)
+			}
+			h.indexes = append(h.indexes, known[key])
 		}
-		h.indexes = append(h.indexes, p.known[key])
+		if c.appeal != nil {
+			h.appeal = schedule(*c.appeal)
+		}
+		return h
 	}
-	return h
+	for _, rule := range selected {
+		t := trial{rule: rule}
+		for _, c := range rule.cases() {
+			t.open = append(t.open, schedule(c))
+		}
+		p.trials = append(p.trials, t)
+	}
+	return p
 }
 
 // Grade has the scenarios played and judges them. Once a rule has failed, no
 // more crashes are spent on it.
 func (p *Plan) Grade(play Player) (Outcome, error) {
+	trials, played := slices.Clone(p.trials), &record{traces: make([]*scenario.Trace, len(p.scenarios))}
 	for {
 		var wanted []int
-		for _, t := range p.trials {
-			wanted = append(wanted, t.advance(p)...)
+		for i := range trials {
+			wanted = append(wanted, trials[i].advance(played)...)
 		}
 		if len(wanted) == 0 {
-			return p.outcome(), nil
+			return outcomeOf(trials, played), nil
 		}
 		slices.Sort(wanted)
 		wanted = slices.Compact(wanted)
@@ -98,44 +99,59 @@ func (p *Plan) Grade(play Player) (Outcome, error) {
 			return Outcome{}, err
 		}
 		for i, trace := range traces {
-			if p.traces[wanted[i]] = trace; trace != nil {
-				p.lacks |= trace.Lacks
+			if played.traces[wanted[i]] = trace; trace != nil {
+				played.lacks |= trace.Lacks
 			}
 		}
 	}
 }
 
-func (p *Plan) outcome() Outcome {
-	outcome := Outcome{NotStarted: p.ofStub()}
-	for _, t := range p.trials {
+func outcomeOf(trials []trial, played *record) Outcome {
+	outcome := Outcome{NotStarted: played.ofStub()}
+	for _, t := range trials {
 		verdict := t.verdict()
 		if outcome.NotStarted {
 			verdict = Verdict{Rule: t.rule, Status: Blocked, Message: "Do is still the stub"}
 		}
 		outcome.Verdicts = append(outcome.Verdicts, verdict)
 	}
-	nameBlockers(outcome.Verdicts, p.lacks)
+	nameBlockers(outcome.Verdicts, played.lacks)
 	return outcome
 }
 
-// plays pairs a case's scenes with their traces, and returns those that have none yet.
-func (p *Plan) plays(h hearing) (plays []play, missing []int) {
-	for i, index := range h.indexes {
-		trace := p.traces[index]
-		if trace == nil && len(missing) == 0 && slices.ContainsFunc(plays, play.crashed) {
-			trace = &scenario.Trace{Abort: scenario.Skipped} // the crash settles the case
-		}
-		if trace == nil {
-			missing = append(missing, index)
-		} else {
-			plays = append(plays, newPlay(h.scenes[i], trace))
-		}
-	}
-	return plays, missing
+// A record is what has been played so far.
+type record struct {
+	traces []*scenario.Trace // by index in the plan
+	lacks  scenario.Feature
 }
 
-func (p *Plan) ofStub() (stub bool) {
-	for _, trace := range p.traces {
+// missing returns the scenarios that a case still needs. After a crash it needs no more.
+func (r *record) missing(h *hearing) (indexes []int) {
+	for _, index := range h.indexes {
+		switch trace := r.traces[index]; {
+		case trace == nil:
+			indexes = append(indexes, index)
+		case len(indexes) == 0 && (trace.Abort == scenario.Stalled || trace.Abort == scenario.Killed):
+			return nil
+		}
+	}
+	return indexes
+}
+
+func (r *record) plays(h *hearing) []play {
+	plays := make([]play, len(h.indexes))
+	for i, index := range h.indexes {
+		trace := r.traces[index]
+		if trace == nil {
+			trace = &scenario.Trace{Abort: scenario.Skipped}
+		}
+		plays[i] = newPlay(h.scenes[i], trace)
+	}
+	return plays
+}
+
+func (r *record) ofStub() (stub bool) {
+	for _, trace := range r.traces {
 		if trace != nil && len(trace.Records) > 0 && len(trace.Records[0].Calls) > 0 {
 			return false
 		}

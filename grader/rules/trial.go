@@ -10,33 +10,28 @@ import (
 // A trial takes one rule through its cases in order, smallest first.
 type trial struct {
 	rule    Rule
-	open    []hearing
+	open    []*hearing
 	finding *finding // the first failure or else the first unmet case
 }
 
 // advance judges the cases that have been played and returns the scenarios still wanted.
-func (t *trial) advance(p *Plan) (wanted []int) {
-	if lacks := p.lacks & t.rule.needs; lacks != 0 {
+func (t *trial) advance(played *record) (wanted []int) {
+	if lacks := played.lacks & t.rule.needs; lacks != 0 {
 		t.open, t.finding = nil, lacking(lacks)
 	}
-	for len(t.open) > 0 {
+	for len(t.open) > 0 && len(played.missing(t.open[0])) == 0 {
 		next := t.open[0]
-		plays, missing := p.plays(next)
-		if len(missing) > 0 {
-			break
-		}
-		switch found := next.judge(plays); {
+		switch found := next.judge(played.plays(next)); {
 		case found == nil || found.unmet:
 			t.open, t.finding = t.open[1:], cmp.Or(t.finding, found)
 		case next.appeal != nil:
-			t.open[0] = p.schedule(*next.appeal)
+			t.open = append([]*hearing{next.appeal}, t.open[1:]...)
 		default:
 			t.open, t.finding = nil, found
 		}
 	}
 	for _, h := range t.open {
-		_, missing := p.plays(h)
-		wanted = append(wanted, missing...)
+		wanted = append(wanted, played.missing(h)...)
 	}
 	return wanted
 }

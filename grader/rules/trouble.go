@@ -2,8 +2,6 @@ package rules
 
 import "example.com/retrykata/grader/scenario"
 
-func (p play) crashed() bool { return p.Abort == scenario.Stalled || p.Abort == scenario.Killed }
-
 // breakdown reports a scene that ended in a crash or a panic of the submission's own.
 func (p play) breakdown() *finding {
 	switch p.Abort {

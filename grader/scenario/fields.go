@@ -42,8 +42,9 @@ func (t *Trace) visit(w *wire) {
 	list(w, &t.Records, (*Record).visit)
 	numbers(w, &t.Lacks)
 	numbers(w, &t.Abort)
+	numbers(w, &t.Printed)
 	w.flags(&t.CalledByWrap, &t.RetryOnChanged, &t.Raced, &t.Untidy)
-	w.texts(&t.Leak, &t.Detail, &t.Stack, &t.Race, &t.Output)
+	w.texts(&t.Leak, &t.Detail, &t.Stack)
 }
 
 func (r *Record) visit(w *wire) {

@@ -18,8 +18,11 @@ type Trace struct {
 	Abort          Abort
 	Detail         string // why it was aborted
 	Stack          string // where it was aborted
-	Race           string // the race detector's first report
-	Output         string // what the submission printed
+	Printed        int64  // bytes, by the process so far
+
+	// Filled in by the parent of the process.
+	Race   string // the race detector's first report
+	Output string // what the submission printed
 }
 
 // Abort says why a scenario has no records.

@@ -15,9 +15,6 @@ import (
 // maxFrame is far above the longest honest trace.
 const maxFrame = 8 << 20
 
-// OutputDivider is printed after each scenario, to tell whose output is whose.
-const OutputDivider = "\x00next scenario\x00\n"
-
 var errMalformed = errors.New("malformed frame")
 
 // WriteFrame writes data after its length. An empty frame is a sign of progress.

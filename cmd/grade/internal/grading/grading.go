@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime/debug"
 	"strings"
+	"sync"
 
 	"example.com/retrykata/cmd/grade/internal/build"
 	"example.com/retrykata/cmd/grade/internal/play"
@@ -23,14 +24,17 @@ import (
 // A Grader grades submissions on a fixed set of rules, several at a time if asked.
 type Grader struct {
 	rules  []rules.Rule
+	plan   func() *rules.Plan
 	kit    *build.Kit
 	screen func(*submission.Submission) error
 }
 
 // New finds the Go toolchain. Anything slow is announced on notices.
 func New(ctx context.Context, selected []rules.Rule, notices io.Writer) (*Grader, error) {
+	plan := sync.OnceValue(func() *rules.Plan { return rules.NewPlan(selected) })
+	go plan() // while the first submission compiles
 	kit, err := build.Open(ctx, notices)
-	return &Grader{rules: selected, kit: kit, screen: screen.Check}, err
+	return &Grader{rules: selected, plan: plan, kit: kit, screen: screen.Check}, err
 }
 
 // A Loader reads a submission. With a *submission.Fault it may still return what it found.
@@ -87,14 +91,12 @@ func (g *Grader) judge(ctx context.Context, s *submission.Submission, r *result.
 	}
 	defer os.RemoveAll(dir)
 
-	plan := make(chan *rules.Plan, 1)
-	go func() { plan <- rules.NewPlan(g.rules) }() // while the compiler runs
 	program, err := g.kit.Build(ctx, dir, s, screen.Imports(s))
 	if err != nil {
 		return err
 	}
 	player := play.New(program.Path, program.CPU)
-	outcome, err := (<-plan).Grade(func(batch []scenario.Scenario) ([]*scenario.Trace, error) {
+	outcome, err := g.plan().Grade(func(batch []scenario.Scenario) ([]*scenario.Trace, error) {
 		return player.Play(ctx, batch)
 	})
 	if err != nil {

@@ -15,55 +15,44 @@ import (
 	"example.com/retrykata/grader/scenario"
 )
 
-// A child is one process of the submission's.
+// A child is one process of the submission's. It writes to files, which are
+// read when it is over: waking for each write to a pipe costs a tenth of a verdict.
 type child struct {
 	*sandbox.Process
-	cmd     *exec.Cmd
-	hangUp  io.Closer     // closing it asks for the stacks
-	frames  <-chan []byte // closed when there are no more
-	output  *output
-	started bool // the submission's init has run
-	traces  []scenario.Trace
+	cmd            *exec.Cmd
+	hangUp         io.Closer // closing it asks for the stacks
+	traces, output *os.File
 }
 
-func startChild(ctx context.Context, program string, scenarios []scenario.Scenario) (*child, error) {
-	c := &child{cmd: exec.Command(program), output: &output{}}
-	c.cmd.Dir, c.cmd.Stderr = filepath.Dir(program), c.output
-	c.cmd.Env = []string{"GOMAXPROCS=1", "GOGC=50"}
+func (c *child) start(program string, scenarios []scenario.Scenario) (err error) {
+	dir := filepath.Dir(program)
+	if c.traces, err = os.CreateTemp(dir, "traces"); err != nil {
+		return err
+	}
+	if c.output, err = os.CreateTemp(dir, "output"); err != nil {
+		return err
+	}
+	c.cmd = exec.Command(program)
+	c.cmd.Dir, c.cmd.Stdout, c.cmd.Stderr = dir, c.traces, c.output
+	c.cmd.Env = []string{"GOMAXPROCS=1", "GOGC=50"} // under the race detector, fresh memory costs more than collecting
 	input, err := c.cmd.StdinPipe()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	// Not StdoutPipe, which is closed at exit with frames still unread.
-	traces, writeEnd, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	defer writeEnd.Close()
-	c.cmd.Stdout = writeEnd
 	if c.Process, err = sandbox.StartConfined(c.cmd); err != nil {
-		return nil, errors.Join(err, traces.Close())
+		return err
 	}
-
-	frames := make(chan []byte, 64)
-	c.hangUp, c.frames = input, frames
+	c.hangUp = input
 	go func() { _ = scenario.WriteFrame(bufio.NewWriter(input), scenario.Encode(scenarios...)) }() // if it fails, the child has died
-	go func() {
-		defer traces.Close()
-		defer close(frames)
-		for reader := bufio.NewReaderSize(traces, 64<<10); ; {
-			frame, err := scenario.ReadFrame(reader)
-			if err != nil {
-				return
-			}
-			select {
-			case frames <- frame:
-			case <-ctx.Done():
-				return
-			}
+	return nil
+}
+
+func (c *child) removeFiles() {
+	for _, file := range []*os.File{c.traces, c.output} {
+		if file != nil {
+			_ = errors.Join(file.Close(), os.Remove(file.Name())) // the whole folder goes later anyway
 		}
-	}()
-	return c, nil
+	}
 }
 
 // playInChild returns the traces of the first scenarios, and at least one.
@@ -71,33 +60,36 @@ func (p *Player) playInChild(ctx context.Context, scenarios []scenario.Scenario)
 	if p.outOfTime() {
 		return slices.Repeat([]scenario.Trace{{Abort: scenario.OutOfTime}}, len(scenarios)), nil
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	c, err := startChild(ctx, p.program, scenarios)
-	if err != nil {
+	c := &child{}
+	defer c.removeFiles()
+	if err := c.start(p.program, scenarios); err != nil {
 		return nil, fmt.Errorf("starting the submission: %w", err)
 	}
-	last, err := p.supervise(ctx, c, len(scenarios))
+	limit, err := p.supervise(ctx, c)
 	if err != nil {
 		return nil, err
 	}
+	log := c.readLog(len(scenarios))
+	if len(log.traces) == len(scenarios) {
+		return log.traces, nil
+	}
 
-	for i := range c.traces {
-		c.traces[i].Output, c.traces[i].Race = c.output.printed(i), c.output.race.String()
+	last, err := c.postMortem(log, limit)
+	if err != nil {
+		return nil, err
 	}
-	if last == nil {
-		return c.traces, nil
+	if last.Abort == scenario.Stalled {
+		p.cpuUsed.Add(int64(stallCharge))
 	}
-	last.Output = c.output.printed(len(c.traces))
-	if !c.started {
+	if !log.pastInit() {
 		if last.Abort == scenario.Stalled {
 			last.Abort, last.Detail = scenario.Killed, "it is blocked"
 		}
 		last.Detail = "during init, " + last.Detail
-		return slices.Repeat([]scenario.Trace{*last}, len(scenarios)), nil
+		return slices.Repeat([]scenario.Trace{last}, len(scenarios)), nil
 	}
-	if slices.ContainsFunc(c.traces, func(t scenario.Trace) bool { return t.Untidy }) {
-		return c.traces, nil // leftovers may be to blame, so this scenario gets a fresh process
+	if slices.ContainsFunc(log.traces, func(t scenario.Trace) bool { return t.Untidy }) {
+		return log.traces, nil // leftovers may be to blame, so this scenario gets a fresh process
 	}
-	return append(c.traces, *last), nil
+	return append(log.traces, last), nil
 }

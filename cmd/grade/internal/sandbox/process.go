@@ -17,7 +17,7 @@ const Poll = 15 * time.Millisecond
 
 // A Process is a running command.
 type Process struct {
-	Exited <-chan struct{} // closed once it is gone and its output has been read
+	Exited <-chan struct{} // closed once it is gone and any piped output has been read
 
 	cmd  *exec.Cmd
 	last Usage

@@ -1,15 +1,17 @@
 // Package child is the main program that a submission is linked into. It reads
-// scenarios from standard input and writes traces to standard output. Only its
-// source is used by the command.
+// scenarios from standard input and writes traces to standard output, which
+// like standard error is a file. Only its source is used by the command.
 package child
 
 import (
 	"bufio"
+	"io"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -26,7 +28,7 @@ var (
 	ours      int // goroutines
 )
 
-// init runs before any of the submission's code, and takes the pipes out of its reach.
+// init runs before any of the submission's code, and takes the traces out of its reach.
 func init() {
 	input := bufio.NewReader(os.Stdin)
 	os.Stdin, os.Stdout = nil, os.Stderr
@@ -39,7 +41,7 @@ func init() {
 	if err != nil {
 		panic(err)
 	}
-	_, _ = os.Stderr.WriteString(scenario.OutputDivider) // from here on, a crash is the submission's
+	parent.Progressed() // from here on, a crash is the submission's
 	go awaitHangUp(input)
 	go watchInit()
 	ours = runtime.NumGoroutine()
@@ -49,7 +51,7 @@ func init() {
 func awaitHangUp(input *bufio.Reader) {
 	_, _ = input.ReadByte()
 	parent.Finished(scenario.Trace{Abort: scenario.Killed, Stack: probe.Stacks()})
-	os.Exit(1)
+	syscall.Exit(1)
 }
 
 // watchInit allows the submission's init about two seconds of waiting.
@@ -61,6 +63,7 @@ func watchInit() {
 		if stacks := probe.Stacks(); probe.Idle(stacks) {
 			if idleLooks++; idleLooks == 100 {
 				parent.Finished(scenario.Trace{Abort: scenario.Stalled, Stack: stacks})
+				syscall.Exit(1)
 			}
 		}
 	}
@@ -80,7 +83,7 @@ func Main(subject probe.Subject) {
 	// synctest.Test needs a *testing.T.
 	play := func(t *testing.T) {
 		probe.Play(t, subject, scenarios, parent)
-		select {} // until the parent ends the process
+		syscall.Exit(0) // os.Exit would let the race detector sleep for a second
 	}
 	testing.Main(func(_, _ string) (bool, error) { return true, nil }, []testing.InternalTest{{Name: "Probe", F: play}}, nil, nil)
 }
@@ -106,7 +109,7 @@ func (l *link) Finished(trace scenario.Trace) {
 	if l.initLeak != "" && trace.Abort == scenario.NotAborted {
 		trace.Leak = l.initLeak
 	}
-	_, _ = l.output.WriteString(scenario.OutputDivider)
+	trace.Printed, _ = l.output.Seek(0, io.SeekCurrent)
 	l.frame = trace.Append(l.frame[:0])
 	_ = scenario.WriteFrame(l.traces, l.frame)
 }
