@@ -60,7 +60,11 @@ func (r *run) enter(ctx context.Context, argument string) (n int) {
 	if hasDeadline {
 		call.Deadline = deadline.Sub(r.start)
 	}
-	call.Start, call.AfterDone = r.now(), r.ctx != nil && r.ctx.Err() != nil
+	call.Start = r.now()
+	call.AfterDone = r.record.Cancelled != scenario.Never || r.Context.Deadline != 0 && call.Start >= r.Context.Deadline
+	if n := len(r.record.Calls); n == 32 { // a long run, so grow once
+		r.record.Calls, r.errs = slices.Grow(r.record.Calls, r.limit()-n), slices.Grow(r.errs, r.limit()-n)
+	}
 	r.record.Calls = append(r.record.Calls, call)
 	return len(r.record.Calls)
 }

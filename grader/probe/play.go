@@ -23,6 +23,11 @@ type player struct {
 	queue    []scenario.Scenario
 	leaks    leakFinder
 	progress atomic.Int64
+
+	// These belong to the current bubble.
+	worker    *worker
+	impatient *time.Timer
+	stuck     bool // the submission never gave a goroutine back
 }
 
 // Play plays scenarios in order. It stops early if one of them stalls, and
@@ -50,6 +55,8 @@ const bubbleLifetime = 100 * 365 * 24 * time.Hour
 // start at the same instant, and a timer or channel that the submission keeps
 // between calls stays usable.
 func (p *player) playInBubble(*testing.T) {
+	p.worker, p.impatient, p.stuck = startWorker(), time.NewTimer(patience), false
+	defer p.worker.dismiss()
 	born, goroutines := time.Now(), runtime.NumGoroutine()
 	p.leaks.reset()
 	for len(p.queue) > 0 && time.Since(born) < bubbleLifetime {
@@ -96,6 +103,6 @@ func (p *player) play(s scenario.Scenario, goroutines int) scenario.Trace {
 	trace := stage.trace()
 	stage.release()
 	synctest.Wait()
-	trace.Leak, trace.Untidy = leak, runtime.NumGoroutine() > goroutines
+	trace.Leak, trace.Untidy = leak, p.stuck || runtime.NumGoroutine() > goroutines
 	return trace
 }

@@ -20,7 +20,6 @@ type run struct {
 	argument  string
 
 	mu      sync.Mutex
-	begun   bool
 	start   time.Time
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
@@ -62,7 +61,7 @@ func (r *run) perform() {
 func (r *run) begin() context.Context {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.begun, r.start, r.ctx = true, time.Now(), context.Background()
+	r.start, r.ctx = time.Now(), context.Background()
 	if r.Context.Background {
 		return r.ctx
 	}
@@ -148,10 +147,10 @@ func (r *run) lastCall() (n int, call scenario.Call) {
 	return n, call
 }
 
-func (r *run) snapshot() (record scenario.Record, begun bool) {
+func (r *run) snapshot() scenario.Record {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.record, r.begun
+	return r.record
 }
 
 // cancelIf cancels the context if this is the scenario's moment for it.

@@ -24,15 +24,13 @@ type stage struct {
 
 	retryOn, retryOnBefore []error
 
-	done         chan struct{}
-	abandoned    atomic.Bool
 	current      atomic.Pointer[run] // nil while Wrap runs, and when runs overlap
 	wrapping     atomic.Bool
 	calledByWrap atomic.Bool
 }
 
 func newStage(p *player, s scenario.Scenario) *stage {
-	st := &stage{player: p, Scenario: s, done: make(chan struct{}, len(s.Runs))}
+	st := &stage{player: p, Scenario: s}
 	values := settings{
 		Attempts: s.Policy.Attempts, Delay: s.Policy.Delay, Multiplier: s.Policy.Multiplier,
 		MaxDelay: s.Policy.MaxDelay, Jitter: s.Policy.Jitter,
@@ -68,13 +66,9 @@ func (st *stage) perform() {
 		return
 	}
 	if st.Concurrent {
-		for _, r := range st.runs {
-			go st.inTurn([]*run{r})
-		}
-		st.await(len(st.runs))
+		st.atOnce()
 	} else {
-		go st.inTurn(st.runs)
-		st.await(1)
+		st.inTurn()
 	}
 	synctest.Wait()
 	for _, r := range st.runs {
@@ -82,41 +76,29 @@ func (st *stage) perform() {
 	}
 }
 
-// inTurn plays runs on one goroutine, as starting one is dear under the race detector.
-func (st *stage) inTurn(runs []*run) {
-	defer func() {
-		if len(runs) > 1 && !st.abandoned.Load() {
-			go st.inTurn(runs[1:]) // a run called runtime.Goexit
-		} else {
-			st.done <- struct{}{}
+func (st *stage) inTurn() {
+	for i, r := range st.runs {
+		if before := st.current.Swap(r); before != nil {
+			r.inherited = before.result
 		}
-	}()
-	for ; len(runs) > 0 && !st.abandoned.Load(); runs = runs[1:] {
-		if !st.Concurrent {
-			if before := st.current.Swap(runs[0]); before != nil {
-				runs[0].inherited = before.result
-			}
+		if !st.work(r.perform) {
+			st.runs = st.runs[:i+1]
+			return
 		}
-		runs[0].perform()
 	}
 }
 
-// patience is far longer than any pause, and short enough not to wear out the bubble's clock.
-const patience = 7 * 24 * time.Hour
-
-// await waits for n goroutines to be done, unless no call is made for too long.
-func (st *stage) await(n int) {
-	for seen := st.progress.Load(); n > 0; {
-		select {
-		case <-st.done:
-			n--
-		case <-time.After(patience):
-			if now := st.progress.Load(); now != seen {
-				seen = now
-			} else {
-				st.abandoned.Store(true)
-				return
-			}
+func (st *stage) atOnce() {
+	done := make(chan struct{}, len(st.runs))
+	for _, r := range st.runs {
+		go func() {
+			defer func() { done <- struct{}{} }()
+			r.perform()
+		}()
+	}
+	for range st.runs {
+		if !st.await(done) {
+			return
 		}
 	}
 }
@@ -125,13 +107,9 @@ func (st *stage) await(n int) {
 func (st *stage) wrap() bool {
 	st.wrapping.Store(true)
 	defer st.wrapping.Store(false)
-	r := &run{stage: st, start: time.Now(), begun: true}
-	go func() {
-		defer func() { st.done <- struct{}{} }()
-		r.guard(func() { st.wrapped = st.subject.wrap(st.policy, st.lookup) })
-	}()
-	st.await(1)
-	if record, _ := r.snapshot(); record.Ending != scenario.Returned {
+	r := &run{stage: st, start: time.Now()}
+	st.work(func() { r.guard(func() { st.wrapped = st.subject.wrap(st.policy, st.lookup) }) })
+	if r.snapshot().Ending != scenario.Returned {
 		st.runs = []*run{r}
 		return false
 	}
@@ -182,9 +160,7 @@ func (st *stage) trace() scenario.Trace {
 		RetryOnChanged: !slices.EqualFunc(st.retryOn, st.retryOnBefore, identical),
 	}
 	for _, r := range st.runs {
-		if record, begun := r.snapshot(); begun {
-			trace.Records = append(trace.Records, record)
-		}
+		trace.Records = append(trace.Records, r.snapshot())
 	}
 	return trace
 }

@@ -93,11 +93,11 @@ var unwatched = []string{
 }
 
 func (k *Kit) flags() []string {
-	// Debug data is a fifth of what the linker reads.
-	flags := []string{"-trimpath", "-tags=netgo,osusergo", "-gcflags=all=-dwarf=false"}
+	// Debug data is a fifth of what the linker reads, and pointer checks guard only uses of unsafe.
+	flags := []string{"-trimpath", "-tags=netgo,osusergo", "-gcflags=all=-dwarf=false -d=checkptr=0"}
 	if k.Race {
 		for _, pattern := range unwatched {
-			flags = append(flags, "-gcflags="+pattern+"=-dwarf=false -race=false")
+			flags = append(flags, "-gcflags="+pattern+"=-dwarf=false -d=checkptr=0 -race=false")
 		}
 		flags = append(flags, "-race")
 	}

@@ -54,7 +54,7 @@ func (k *Kit) Build(ctx context.Context, dir string, s *submission.Submission, i
 
 func (p *Program) compile(ctx context.Context, withWrap bool) error {
 	args := []string{
-		"-p", "main", "-lang", language, "-complete", "-nolocalimports", "-dwarf=false", "-N", "-l",
+		"-p", "main", "-lang", language, "-complete", "-nolocalimports", "-dwarf=false", "-l",
 		"-I", p.kit.archives, "-trimpath", p.dir + "=>" + sourceDir, "-pack", "-o", "main.a",
 	}
 	if runtime.GOOS == "darwin" {

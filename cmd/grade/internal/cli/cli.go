@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -21,6 +22,8 @@ var errFellShort = errors.New("the submission fell short")
 
 // Run runs the command line and returns the exit code. source is the command's own.
 func Run(source fs.FS) int {
+	debug.SetGCPercent(400) // the heap is small, and collecting it would take a core from the compiler
+
 	// Cancelling, unlike dying, stops the children and removes their files.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

@@ -1,0 +1,62 @@
+package probe
+
+import "time"
+
+// A worker is a goroutine that runs the submission's code, which may never give
+// it back. It is used again and again: under the race detector a new one costs
+// as much as a short scenario.
+type worker struct {
+	jobs chan func()
+	done chan struct{}
+}
+
+func startWorker() *worker {
+	w := &worker{jobs: make(chan func()), done: make(chan struct{}, 1)}
+	go w.serve()
+	return w
+}
+
+func (w *worker) serve() {
+	dismissed := false
+	defer func() {
+		if !dismissed { // the job called runtime.Goexit
+			w.done <- struct{}{}
+			go w.serve()
+		}
+	}()
+	for job := range w.jobs {
+		job()
+		w.done <- struct{}{}
+	}
+	dismissed = true
+}
+
+// dismiss ends the goroutine, as soon as its job lets it.
+func (w *worker) dismiss() { close(w.jobs) }
+
+// patience is far longer than any pause, and short enough not to wear out the bubble's clock.
+const patience = 7 * 24 * time.Hour
+
+// await waits for a job to be done, and gives up if no call is made for too long.
+func (p *player) await(done <-chan struct{}) (finished bool) {
+	for seen := p.progress.Load(); ; {
+		p.impatient.Reset(patience)
+		select {
+		case <-done:
+			return true
+		case <-p.impatient.C:
+		}
+		if now := p.progress.Load(); now != seen {
+			seen = now
+		} else {
+			p.stuck = true
+			return false
+		}
+	}
+}
+
+// work runs a job on the worker, and reports whether it came to an end.
+func (p *player) work(job func()) bool {
+	p.worker.jobs <- job
+	return p.await(p.worker.done)
+}
