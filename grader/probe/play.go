@@ -21,6 +21,7 @@ type player struct {
 	subject  Subject
 	observer Observer
 	queue    []scenario.Scenario
+	hangs    int
 	leaks    leakFinder
 	progress atomic.Int64
 
@@ -101,6 +102,9 @@ func (p *player) play(s scenario.Scenario, goroutines int) scenario.Trace {
 		tidy()
 	}
 	trace := stage.trace()
+	if p.stuck {
+		trace.Stack = p.whereStuck()
+	}
 	stage.release()
 	synctest.Wait()
 	trace.Leak, trace.Untidy = leak, p.stuck || runtime.NumGoroutine() > goroutines

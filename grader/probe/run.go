@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"sync"
 	"time"
 
@@ -88,8 +87,7 @@ func (r *run) guard(submission func()) {
 		value := recover()
 		var text, stack string
 		if ending != scenario.Returned {
-			buffer := make([]byte, maxStack)
-			text, stack = clip(fmt.Sprint(value), maxText), string(buffer[:runtime.Stack(buffer, false)])
+			text, stack = clip(fmt.Sprint(value), maxText), stacksUpTo(maxStack/4, false)
 		}
 		r.mu.Lock()
 		defer r.mu.Unlock()

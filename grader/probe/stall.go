@@ -41,9 +41,11 @@ func (p *player) watch(burst <-chan struct{}) (stacks string, stalled bool) {
 const stackBuffer = 1 << 20
 
 // Stacks returns the stacks of all goroutines, the caller's first.
-func Stacks() string {
-	buffer := make([]byte, stackBuffer)
-	return string(buffer[:runtime.Stack(buffer, true)])
+func Stacks() string { return stacksUpTo(stackBuffer, true) }
+
+func stacksUpTo(size int, all bool) string {
+	buffer := make([]byte, size)
+	return string(buffer[:runtime.Stack(buffer, all)])
 }
 
 // Idle reports whether all goroutines but the first are waiting for each other or for time.

@@ -60,3 +60,11 @@ func (p *player) work(job func()) bool {
 	p.worker.jobs <- job
 	return p.await(p.worker.done)
 }
+
+// whereStuck returns the stacks for the first hangs. Later ones are the same hang again.
+func (p *player) whereStuck() string {
+	if p.hangs++; p.hangs > 25 {
+		return ""
+	}
+	return stacksUpTo(4*maxStack, true)
+}

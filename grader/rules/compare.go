@@ -42,7 +42,7 @@ func alike(setting string) func(control, play) *finding {
 			if found := sameCourse(want, r, setting); found != nil {
 				return found
 			}
-			if n := pauseThatDiffers(want, r); n > 0 && c.steady {
+			if n := pauseThatDiffers(want, r); n > 0 && c.steady && want.pause(n) <= capOf(r.Policy) {
 				return r.fail("%s, pause %d lasted %s instead of %s", setting, n, brief(r.pause(n)), brief(want.pause(n))).
 					atPause(n, want.pause(n))
 			}

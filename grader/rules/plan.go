@@ -81,15 +81,10 @@ func NewPlan(selected []Rule) *Plan {
 func (p *Plan) Grade(play Player) (Outcome, error) {
 	trials, played := slices.Clone(p.trials), &record{traces: make([]*scenario.Trace, len(p.scenarios))}
 	for {
-		var wanted []int
-		for i := range trials {
-			wanted = append(wanted, trials[i].advance(played)...)
-		}
+		wanted := played.wanted(trials)
 		if len(wanted) == 0 {
 			return outcomeOf(trials, played), nil
 		}
-		slices.Sort(wanted)
-		wanted = slices.Compact(wanted)
 		batch := make([]scenario.Scenario, len(wanted))
 		for i, index := range wanted {
 			batch[i] = p.scenarios[index]
@@ -117,45 +112,4 @@ func outcomeOf(trials []trial, played *record) Outcome {
 	}
 	nameBlockers(outcome.Verdicts, played.lacks)
 	return outcome
-}
-
-// A record is what has been played so far.
-type record struct {
-	traces []*scenario.Trace // by index in the plan
-	lacks  scenario.Feature
-}
-
-// missing returns the scenarios that a case still needs. After a crash it needs no more.
-func (r *record) missing(h *hearing) (indexes []int) {
-	for _, index := range h.indexes {
-		switch trace := r.traces[index]; {
-		case trace == nil:
-			indexes = append(indexes, index)
-		case len(indexes) == 0 && (trace.Abort == scenario.Stalled || trace.Abort == scenario.Killed):
-			return nil
-		}
-	}
-	return indexes
-}
-
-func (r *record) plays(h *hearing) []play {
-	plays := make([]play, len(h.indexes))
-	for i, index := range h.indexes {
-		trace := r.traces[index]
-		if trace == nil {
-			trace = &scenario.Trace{Abort: scenario.Skipped}
-		}
-		plays[i] = newPlay(h.scenes[i], trace)
-	}
-	return plays
-}
-
-func (r *record) ofStub() (stub bool) {
-	for _, trace := range r.traces {
-		if trace != nil && len(trace.Records) > 0 && len(trace.Records[0].Calls) > 0 {
-			return false
-		}
-		stub = stub || trace != nil && trace.IsStub()
-	}
-	return stub
 }

@@ -24,9 +24,15 @@ func init() {
 		buildsOn: []string{"last-error", "cancel-before-call", "cancel-during-pause"},
 		cases: func() []testCase {
 			wide := attempts(6).retryOn(errConn, errBusy).script(fails(errConn), fails(errBusy))
+			ifBothAreRetried := func(cases []testCase) []testCase {
+				for i, c := range cases {
+					cases[i] = c.given(wide.attempts(4), "", func(r run) bool { return len(r.Calls) > 2 }).optional()
+				}
+				return cases
+			}
 			return slices.Concat(
 				[]testCase{each(attempts(6).cancelInPause(1), checkCancelError)},
-				forAll(checkCancelError,
+				ifBothAreRetried(forAll(checkCancelError,
 					wide.cancelled(),
 					wide.cancelled().withCause(),
 					wide.deadline(-second),
@@ -45,7 +51,7 @@ func init() {
 					wide.retryOn().script(fails(scenario.Err{Sentinel: scenario.DeadlineExceeded})).cancelInPause(1),
 					wide.retryOn().script(fails(scenario.Err{Sentinel: scenario.Canceled})).deadline(300*ms),
 					wide.cancelAsPauseEnds(2).withCause().times(selectRepeats),
-				),
+				)),
 				forAll(checkCancelError, interruptions()...),
 				variants(attempts(6).cancelInPause(2), checkCancelError),
 				overMedleys(checkCancelError),
@@ -75,9 +81,10 @@ func checkCancelError(r run) *finding {
 	cutShort := calls == 0 || r.gaveUp() && calls < r.wantCalls()-1
 	noticed := ended != scenario.Never && r.End >= ended
 	if r.Context.Deadline > 0 && r.Cancelled == scenario.Never && calls > 0 {
-		// It may give up ahead of the deadline. If fn's own error is a context's, that may be why instead.
+		// It may give up ahead of the deadline. If the error is new, or a context's, that may be why instead.
 		ahead := r.End+windowAround(base(r.Policy, calls), r.Policy).low > ended
-		noticed = noticed || ahead && r.lastErr().Sentinel < scenario.Canceled
+		familiar := r.failedAlikeBefore(calls) || slices.Index(r.Policy.RetryOn, r.lastErr()) == 0
+		noticed = noticed || ahead && (familiar || r.Err.DeadlineExceeded) && r.lastErr().Sentinel < scenario.Canceled
 	}
 	if !r.returned() || !cutShort || !noticed {
 		return unmet("the context never stopped the retries")

@@ -43,10 +43,10 @@ func init() {
 				[]testCase{
 					ifWrapWorks(capped(attempts(5).maxDelay(3 * second).wrapped())),
 					each(attempts(4).delay(45*second).maxDelay(0), checkDefaultCapOverLongDelay),
-					each(attempts(3).delay(2*time.Hour).maxDelay(90*time.Minute), checkPlateau).optional(),
-					each(attempts(70).maxDelay(3*second), checkPlateau).optional(),
-					each(attempts(330).multiplier(10).maxDelay(2*second), checkPlateau).optional(),
-					each(plateau(), checkPlateau).optional(),
+					capped(attempts(3).delay(2 * time.Hour).maxDelay(90 * time.Minute)).optional(),
+					staysAtTheCap(attempts(70).maxDelay(3 * second)),
+					staysAtTheCap(attempts(330).multiplier(10).maxDelay(2 * second)),
+					staysAtTheCap(plateau()),
 					ifGrowthIsTame(each(plateau(), checkGoesOn).given(marathon(), "", func(r run) bool { return checkGoesOn(r) == nil })),
 				},
 				forAll(checkCeiling,
@@ -75,7 +75,7 @@ func capped(s scene) testCase {
 		reached := false
 		for n := 1; n <= min(r.pauses(), free.pauses()) && c.steady; n++ {
 			want := min(free.pause(n), limit)
-			if limit > defaultCap && n > 2 && free.pause(n) == free.pause(n-1) {
+			if n > 1 && free.pause(n) >= defaultCap && free.pause(n) == free.pause(n-1) && near(free.pause(2), base(r.Policy, 2)) {
 				want = base(r.Policy, n) // the far cap was not honoured either
 			}
 			if got := r.pause(n); !near(got, want) && !near(got, base(r.Policy, n)) {
@@ -111,6 +111,15 @@ func checkCeiling(r run) *finding {
 	return nil
 }
 
+func staysAtTheCap(s scene) testCase {
+	return against(s, s, func(c control, p play) *finding {
+		if !c.steady {
+			return checkCeiling(p.run(0))
+		}
+		return checkPlateau(p.run(0))
+	}).optional()
+}
+
 // checkPlateau checks that pauses which have reached the cap stay there to the end.
 func checkPlateau(r run) *finding {
 	if found := checkCeiling(r); found != nil {
@@ -121,13 +130,7 @@ func checkPlateau(r run) *finding {
 		n++
 	}
 	if n > r.pauses() {
-		if r.pauses() > 1 && r.Policy.Delay > limit {
-			return r.fail("with Delay above MaxDelay, the pauses were not MaxDelay").atPause(1, limit)
-		}
 		return unmet("the pauses never grew as far as the cap")
-	}
-	if n > 1 && !near(r.pause(n-1), base(r.Policy, n-1)) {
-		return unmet("the pauses grew wrongly")
 	}
 	for ; n <= r.pauses(); n++ {
 		if !near(r.pause(n), limit) {

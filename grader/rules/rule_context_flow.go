@@ -32,15 +32,21 @@ func init() {
 					attempts(3).script(slow(fails(errConn))).cancel(scenario.InCall, 1, 300*ms),
 					attempts(5).script(slow(fails(errConn))).cancel(scenario.InCall, 3, 300*ms),
 					attempts(3).script(slow(fails(errConn))).deadline(300*ms),
-					attempts(3).script(slow(succeeds)).cancel(scenario.InCall, 1, 300*ms),
-					attempts(3).script(slow(succeeds)).deadline(300*ms),
-					attempts(3).script(failsTimes(2), slow(succeeds)).cancel(scenario.InCall, 3, 300*ms),
-					attempts(1).script(slow(succeeds)).cancel(scenario.InCall, 1, 300*ms),
 				),
-				variants(attempts(4).script(fails(errConn), slow(succeeds)).deadline(time.Hour).cancel(scenario.InCall, 2, 300*ms), checkContext),
+				variants(attempts(4).script(slow(fails(errConn))).deadline(time.Hour).cancel(scenario.InCall, 2, 300*ms), checkContext),
 				overMedleys(checkContext),
 				[]testCase{ifGrowthIsTame(each(marathon(), checkContext))},
 			)
+			for _, s := range []scene{
+				attempts(3).script(slow(succeeds)).cancel(scenario.InCall, 1, 300*ms),
+				attempts(3).script(slow(succeeds)).deadline(300 * ms),
+				attempts(3).script(failsTimes(2), slow(succeeds)).cancel(scenario.InCall, 3, 300*ms),
+				attempts(1).script(slow(succeeds)).cancel(scenario.InCall, 1, 300*ms),
+				oneRetry().cancel(scenario.InCall, 2, 0).wrapped(),
+			} {
+				live := s.last(func(r *scenario.Run) { r.Context = scenario.Context{} })
+				cases = append(cases, each(s, checkLateSuccess).given(live, "", func(r run) bool { return checkSuccess(r) == nil }).optional())
+			}
 			for _, sentinel := range []scenario.Sentinel{scenario.DeadlineExceeded, scenario.Canceled} {
 				err := scenario.Err{Sentinel: sentinel}
 				ordinary := func(shape func(scenario.Err) scene) {
@@ -77,9 +83,18 @@ func checkContext(r run) *finding {
 			return r.fail("in call %d, the end of the caller's context did not reach fn", n)
 		case r.returned() && (call.End == scenario.Never || r.End < call.End):
 			return r.fail("Do returned while call %d was still running", n)
-		case r.returned() && endedMeanwhile && !r.failed(n) && (!r.Err.Nil || r.Value == 0):
-			return r.fail("call %d succeeded as the context ended, and its success was thrown away", n).row("error", "nil", r.Err.Text)
 		}
+	}
+	return nil
+}
+
+func checkLateSuccess(r run) *finding {
+	n := len(r.Calls)
+	if found := checkContext(r); found != nil && !r.play.Wrapped || n == 0 || r.failed(n) || !r.returned() {
+		return found
+	}
+	if !r.Err.Nil || r.Value != r.ValueOf(n) {
+		return r.fail("call %d succeeded as the context ended, and its success was thrown away", n).row("error", "nil", r.Err.Text)
 	}
 	return nil
 }

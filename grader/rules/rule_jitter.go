@@ -28,20 +28,20 @@ func init() {
 			survives := func(run) *finding { return nil } // a panic is a breakdown, which fails any case
 			return slices.Concat(
 				[]testCase{
-					ifItRetries(spread(
-						attempts(5).delay(2*second).multiplier(1.5).jitter(0.5),
-						attempts(5).delay(2*second).multiplier(1.5).jitter(0.1),
-						attempts(5).delay(4*second).multiplier(1.25).jitter(0.9),
-					)),
+					sampled(func(scenes ...scene) testCase { return ifItRetries(spread(scenes...)) },
+						attempts(5).delay(2*second).multiplier(1.5).jitter(0.5).times(spreadRuns),
+						attempts(5).delay(2*second).multiplier(1.5).jitter(0.1).times(spreadRuns+1),
+						attempts(5).delay(4*second).multiplier(1.25).jitter(0.9).times(spreadRuns+2),
+					),
 					ifWrapWorks(whole(attempts(4).delay(2*second).jitter(0.5).wrapped().times(12), checkCallsDiffer)),
-					fullWindow(),
-					ifOnModel(attempts(2).delay(9 * second).maxDelay(3 * second).jitter(0.5).times(70)),
-					ifOnModel(attempts(5).delay(2 * second).multiplier(1.5).jitter(0.3).deadline(100 * second).times(20)),
-					ifOnModel(attempts(5).delay(2 * second).multiplier(1.5).jitter(0.3).background().nilClock().times(20)),
-					ifOnModel(jitterAtTheCap()),
-					ifOnModel(jitterAcrossTheCap()),
-					ifOnModel(plateau().jitter(0.5)),
-					each(frozen(attempts(3).jitter(0.5), 1, 1100*ms).times(30), checkClock).
+					sampled(fullWindow, attempts(1100).multiplier(1).jitter(1)),
+					sampled(ifOnModel, attempts(2).delay(9*second).maxDelay(3*second).jitter(0.5).times(70)),
+					sampled(ifOnModel, attempts(5).delay(2*second).multiplier(1.5).jitter(0.3).deadline(24*time.Hour).times(20)),
+					sampled(ifOnModel, attempts(5).delay(2*second).multiplier(1.5).jitter(0.3).background().nilClock().times(20)),
+					sampled(ifOnModel, jitterAtTheCap()),
+					sampled(ifOnModel, jitterAcrossTheCap()),
+					sampled(ifOnModel, plateau().jitter(0.5)),
+					each(frozen(attempts(4).jitter(0.5), 1, 1100*ms).times(30), checkClock).
 						given(frozen(attempts(3), 1, 990*ms), "", func(r run) bool { return checkClock(r) == nil }).optional(),
 					betweenProcesses(),
 				},
@@ -55,6 +55,22 @@ func init() {
 			)
 		},
 	})
+}
+
+// sampled gives a statistical case a second hearing, with calls of uneven
+// length. A generator that is seeded from the time for each pause otherwise
+// feeds on its own draws, which is no fault of the answer's.
+func sampled(build func(...scene) testCase, scenes ...scene) testCase {
+	c := build(scenes...)
+	for i, s := range scenes {
+		scenes[i].Runs = slices.Clone(s.Runs)
+		for j := range s.Runs {
+			scenes[i].Runs[j].Uneven = true
+		}
+	}
+	appeal := build(scenes...)
+	c.appeal = &appeal
+	return c
 }
 
 func jitterAtTheCap() scene {
@@ -76,16 +92,18 @@ func jitteredMedleys() (cases []testCase) {
 }
 
 // calm is the first run of a scene, without jitter.
-func calm(s scene) scene { return alone(s).jitter(0).after(0) }
+func calm(s scene) scene {
+	return alone(s).jitter(0).last(func(r *scenario.Run) { r.After, r.Uneven = 0, false })
+}
 
 // spreadRuns is enough for the odds in docs/grading.md.
 const spreadRuns = 76
 
-// spread samples each scene many times, around the bases that the submission shows without jitter.
+// spread judges many short runs, around the bases that the submission shows without jitter.
 func spread(scenes ...scene) testCase {
 	all := []scene{attempts(7).delay(100 * ms).times(2)}
-	for i, s := range scenes {
-		all = append(all, calm(s), s.times(spreadRuns+i))
+	for _, s := range scenes {
+		all = append(all, calm(s), s)
 	}
 	return together(all, func(plays []play) *finding {
 		steady := pauseThatDiffers(plays[0].run(0), plays[0].run(1)) == 0
@@ -101,16 +119,17 @@ func spread(scenes ...scene) testCase {
 			samples = append(samples, drawn)
 		}
 		pooled := slices.Concat(samples...)
-		groups := append([]sample{}, samples...)
+		var byPause []sample
 		for n := 1; n <= 4; n++ {
-			groups = append(groups, pooled.where(func(d draw) bool { return d.pause == n }))
+			byPause = append(byPause, pooled.where(func(d draw) bool { return d.pause == n }))
 		}
-		return first(append(groups, pooled), sample.checkUniform)
+		return cmp.Or(first(byPause, sample.checkMoves), first(slices.Concat(samples, byPause, []sample{pooled}), sample.checkUniform))
 	})
 }
 
 // ifOnModel samples a scene in which the pauses are right without jitter.
-func ifOnModel(s scene) testCase {
+func ifOnModel(scenes ...scene) testCase {
+	s := scenes[0]
 	return together([]scene{calm(s), s}, func(plays []play) *finding {
 		drawn, found := newSample(control{plays[0], true}, plays[1])
 		if found != nil {
@@ -125,10 +144,9 @@ func ifOnModel(s scene) testCase {
 	}).given(calm(s), "", onModel).optional()
 }
 
-// fullWindow takes one long sample at Jitter 1. Slow calls keep its draws a
-// second apart, for a seed that is taken from the time.
-func fullWindow() testCase {
-	s := attempts(1100).multiplier(1).jitter(1).script(slowly(fails(errConn), second))
+// fullWindow judges one long run of like pauses.
+func fullWindow(scenes ...scene) testCase {
+	s := scenes[0]
 	return each(s, func(r run) *finding {
 		var drawn sample
 		for n := 1; n <= r.pauses(); n++ {
@@ -138,7 +156,9 @@ func fullWindow() testCase {
 	}).given(calm(s).attempts(4), "", onModel).optional()
 }
 
-func onModel(r run) bool { return r.returned() && r.pauses() > 0 && checkBackoff(r) == nil }
+func onModel(r run) bool {
+	return r.returned() && r.pauses() > 0 && checkBackoff(r) == nil && checkGoesOn(r) == nil
+}
 
 func checkCallsDiffer(p play) *finding {
 	for _, r := range p.runs() {

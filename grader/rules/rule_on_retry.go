@@ -81,7 +81,7 @@ func checkHooks(r run) *finding {
 		}
 	}
 	// For a pause that the context cuts short, it may run or not.
-	cutShort := r.contextEnd() != scenario.Never && len(r.Calls) < r.wantCalls() && len(r.Hooks) == len(r.Calls)
+	cutShort := (r.contextEnd() != scenario.Never && r.End >= r.contextEnd() || r.sawDeadlineComing()) && len(r.Hooks) == len(r.Calls)
 	if len(r.Hooks) == r.pauses() || cutShort || !r.returned() {
 		return nil
 	}

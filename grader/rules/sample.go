@@ -135,6 +135,14 @@ func (s sample) checkVaries() *finding {
 	return s.where(free).checkUniform()
 }
 
+// checkMoves looks for one pause of a call that is left without jitter.
+func (s sample) checkMoves() *finding {
+	if still := len(s.where(func(d draw) bool { return math.Abs(d.place-0.5) < 0.02 })); still == len(s) && tooMany(still, len(s), 0.04) {
+		return s[0].run.fail("pause %d had no jitter in any of %d calls", s[0].pause, len(s))
+	}
+	return nil
+}
+
 func (s sample) checkUniform() *finding {
 	places := make([]float64, len(s))
 	for i, d := range s {

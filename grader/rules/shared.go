@@ -52,7 +52,7 @@ func throughWrap(s scene, check func(run) *finding) testCase {
 
 func ifWrapWorks(c testCase) testCase {
 	return c.given(oneRetry().wrapped(), "", func(r run) bool {
-		return len(r.Calls) == 2 && r.Calls[1].OwnArgument && r.Calls[1].OwnValue && r.Err.Nil
+		return len(r.Calls) == 2 && r.Calls[1].OwnArgument && r.Calls[1].OwnValue && checkSuccess(r) == nil
 	}).optional()
 }
 
@@ -76,7 +76,8 @@ func variants(s scene, check func(run) *finding) []testCase {
 // overMedleys applies a check to each medley whose settings work at all.
 func overMedleys(check func(run) *finding) (cases []testCase) {
 	for _, s := range medleys() {
-		c := each(s, check).given(oneRetry().jitter(0.1).onRetry(), "", run.returned).optional()
+		c := each(s, check).given(oneRetry().jitter(0.1).onRetry(), "", run.returned).
+			given(oneRetry().retryOn().maxDelay(second), "", retried).optional()
 		if s.Wrapped {
 			c = ifWrapWorks(c)
 		}

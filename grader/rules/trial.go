@@ -14,8 +14,8 @@ type trial struct {
 	finding *finding // the first failure or else the first unmet case
 }
 
-// advance judges the cases that have been played and returns the scenarios still wanted.
-func (t *trial) advance(played *record) (wanted []int) {
+// advance judges the cases that have been played.
+func (t *trial) advance(played *record) {
 	if lacks := played.lacks & t.rule.needs; lacks != 0 {
 		t.open, t.finding = nil, lacking(lacks)
 	}
@@ -30,10 +30,6 @@ func (t *trial) advance(played *record) (wanted []int) {
 			t.open, t.finding = nil, found
 		}
 	}
-	for _, h := range t.open {
-		wanted = append(wanted, played.missing(h)...)
-	}
-	return wanted
 }
 
 func lacking(lacks scenario.Feature) *finding {

@@ -97,6 +97,7 @@ func (r run) story() string {
 		}
 	}
 	at, runs := r.Context.At, len(r.play.Runs)
+	add(r.Uneven, "calls take uneven times")
 	add(r.Context.Background, "ctx is context.Background()")
 	add(r.Context.Deadline < 0, "the deadline of ctx has passed")
 	add(r.Context.Deadline > 0, "ctx has a deadline at %s", brief(r.Context.Deadline.Truncate(ms)))

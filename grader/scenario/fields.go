@@ -28,7 +28,7 @@ func (r *Run) visit(w *wire) {
 	numbers(w, &r.After, &r.Freeze.After, &r.Context.Deadline, &r.Context.At.After)
 	numbers(w, &r.Freeze.Call, &r.Context.At.Call)
 	numbers(w, &r.Context.Cancel)
-	w.flags(&r.Context.Background, &r.Context.Cause)
+	w.flags(&r.Uneven, &r.Context.Background, &r.Context.Cause)
 }
 
 func (s *Step) visit(w *wire) {

@@ -43,6 +43,7 @@ type Run struct {
 	After   time.Duration // since the run before it ended or, if concurrent, since the start
 	Script  []Step        // the last step repeats for ever
 	Context Context
+	Uneven  bool   // each call takes another length of time, of a second or more
 	Freeze  Moment // when Policy.Clock stops, for FreezeLength, while other time goes on
 }
 
@@ -91,6 +92,15 @@ const (
 
 // Step returns what the given call does.
 func (r Run) Step(call int) Step {
+	step := r.scripted(call)
+	if r.Uneven {
+		mixed := (uint64(call)*uint64(call) + uint64(r.After)) * 0x9e3779b97f4a7c15
+		step.Takes = time.Second + time.Duration(mixed>>24) // up to 18 minutes
+	}
+	return step
+}
+
+func (r Run) scripted(call int) Step {
 	for _, step := range r.Script {
 		if call -= 1 + step.Again; call <= 0 {
 			return step

@@ -74,6 +74,7 @@ func (p *Player) playInChild(ctx context.Context, scenarios []scenario.Scenario)
 		return log.traces, nil
 	}
 
+	p.crashed.Store(true)
 	last, err := c.postMortem(log, limit)
 	if err != nil {
 		return nil, err

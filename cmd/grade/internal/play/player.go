@@ -17,7 +17,8 @@ import (
 type Player struct {
 	program string
 	cpuUsed atomic.Int64 // by all its processes, as a time.Duration
-	hasSpun atomic.Bool
+	crashed atomic.Bool
+	unruly  atomic.Bool // it has passed a limit
 }
 
 // New returns a Player for a built program, with the CPU time that is already spent on it.
@@ -31,7 +32,7 @@ func New(program string, spent time.Duration) *Player {
 func (p *Player) Play(ctx context.Context, batch []scenario.Scenario) ([]*scenario.Trace, error) {
 	traces := make([]*scenario.Trace, len(batch))
 	group, ctx := errgroup.WithContext(ctx)
-	for process, share := range shareOut(batch) {
+	for process, share := range shareOut(batch, !p.crashed.Load()) {
 		scenarios := make([]scenario.Scenario, len(share))
 		for i, index := range share {
 			scenarios[i] = batch[index]
@@ -51,13 +52,14 @@ func (p *Player) Play(ctx context.Context, batch []scenario.Scenario) ([]*scenar
 }
 
 // shareOut gives each process its scenarios, as indexes in playing order. Jitter
-// needs two processes anyway, so they halve the rest of the work.
-func shareOut(batch []scenario.Scenario) map[scenario.Process][]int {
+// needs two processes anyway, so they can halve the rest of the work. After a
+// crash that would only crash twice over each mistake.
+func shareOut(batch []scenario.Scenario, halve bool) map[scenario.Process][]int {
 	shares, loads := map[scenario.Process][]int{}, map[scenario.Process]int{}
 	for i, s := range batch {
 		process := s.Process
 		if process == scenario.AnyProcess {
-			if process = scenario.FirstProcess; loads[scenario.SecondProcess] < loads[process] {
+			if process = scenario.FirstProcess; halve && loads[scenario.SecondProcess] < loads[process] {
 				process = scenario.SecondProcess
 			}
 		}

@@ -14,21 +14,20 @@ import (
 // answer needs about 0.3s in all, and well under 1ms from one call to the next.
 const (
 	firstSpin   = time.Second            // with no call and no scenario finished
-	laterSpin   = 150 * time.Millisecond // the same, once the submission is known to spin
+	laterSpin   = 150 * time.Millisecond // the same, once the submission has passed a limit
 	cpuBudget   = 7 * time.Second        // for the build and every process together
 	stallCharge = 80 * time.Millisecond  // what it takes to be sure of a stall
 
-	maxOutput   = 64 << 20                    // bytes, from one process
-	memoryAlarm = sandbox.MemoryLimit * 3 / 4 // leaves room to ask where it is
-	maxSilence  = 5 * time.Minute             // the child cannot be running at all
+	maxOutput   = 64 << 20                     // bytes, from one process
+	memoryAlarm = sandbox.MemoryLimit - 64<<20 // leaves room to ask where it is
+	maxSilence  = 5 * time.Minute              // the child cannot be running at all
 )
 
 const (
-	flooded = "it printed without end"
-	spun    = "it kept running without calling fn or returning: a loop that never ends, or one that polls the clock"
+	outOfMemory = "it kept taking more memory, for data or for goroutines"
+	flooded     = "it printed without end"
+	spun        = "it kept running without calling fn or returning: a loop that never ends, or one that polls the clock"
 )
-
-var outOfMemory = fmt.Sprintf("it used over %d MB, on data or on goroutines", memoryAlarm>>20)
 
 func (p *Player) outOfTime() bool { return time.Duration(p.cpuUsed.Load()) > cpuBudget }
 
@@ -68,10 +67,11 @@ func (p *Player) supervise(ctx context.Context, c *child) (limit string, err err
 			limit = outOfMemory
 		case output+traces > maxOutput:
 			limit = flooded
-		case stuckFor > firstSpin || stuckFor > laterSpin && p.hasSpun.Load():
-			p.hasSpun.Store(true)
+		case stuckFor > firstSpin || stuckFor > laterSpin && p.unruly.Load():
 			if limit = spun; output-progress.output > 16<<10 {
 				limit = flooded
+			} else if usage.Memory > memoryAlarm/4 {
+				limit = outOfMemory
 			}
 		case p.outOfTime():
 			limit = fmt.Sprintf("it was still running after %s of CPU in all", cpuBudget)
@@ -79,6 +79,7 @@ func (p *Player) supervise(ctx context.Context, c *child) (limit string, err err
 			return "", errors.New("the submission's process got no time to run")
 		}
 	}
+	p.unruly.Store(true)
 	c.askForStacks()
 	return limit, nil
 }
@@ -94,7 +95,7 @@ func size(file *os.File) int64 {
 // askForStacks gives the child a moment to write where it is. The verdict does not depend on the answer.
 func (c *child) askForStacks() {
 	_ = c.hangUp.Close()
-	for range 60 {
+	for range 40 {
 		if c.Usage().Memory > sandbox.MemoryLimit || size(c.output) > 2*maxOutput {
 			return
 		}

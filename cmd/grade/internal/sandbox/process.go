@@ -10,7 +10,7 @@ import (
 )
 
 // MemoryLimit is the resident memory, in bytes, at which a process is stopped.
-const MemoryLimit = 512 << 20
+const MemoryLimit = 448 << 20
 
 // Poll is how often a process should be measured.
 const Poll = 15 * time.Millisecond

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"testing"
 	"time"
+	_ "unsafe" // for go:linkname
 
 	"go.uber.org/goleak"
 
@@ -28,11 +29,18 @@ var (
 	ours      int // goroutines
 )
 
+// panicOnExit0 is what go test uses, and Go keeps it open to other test runners.
+// Without it, each os.Exit(0) would cost the race detector's second of sleep.
+//
+//go:linkname panicOnExit0 internal/testlog.SetPanicOnExit0
+func panicOnExit0(bool)
+
 // init runs before any of the submission's code, and takes the traces out of its reach.
 func init() {
 	input := bufio.NewReader(os.Stdin)
 	os.Stdin, os.Stdout = nil, os.Stderr
-	debug.SetMaxStack(16 << 20)
+	debug.SetMaxStack(8 << 20)
+	panicOnExit0(true)
 
 	data, err := scenario.ReadFrame(input)
 	if err == nil {
