@@ -54,19 +54,19 @@ func (p *Player) Play(ctx context.Context, batch []scenario.Scenario) ([]*scenar
 // shareOut gives each process its scenarios, as indexes in playing order. Jitter
 // needs two processes anyway, so they can halve the rest of the work. After a
 // crash that would only crash twice over each mistake.
-func shareOut(batch []scenario.Scenario, halve bool) map[scenario.Process][]int {
+func shareOut(batch []scenario.Scenario, healthy bool) map[scenario.Process][]int {
 	shares, loads := map[scenario.Process][]int{}, map[scenario.Process]int{}
 	for i, s := range batch {
 		process := s.Process
 		if process == scenario.AnyProcess {
-			if process = scenario.FirstProcess; halve && loads[scenario.SecondProcess] < loads[process] {
+			if process = scenario.FirstProcess; healthy && loads[scenario.SecondProcess] < loads[process] {
 				process = scenario.SecondProcess
 			}
 		}
 		shares[process], loads[process] = append(shares[process], i), loads[process]+cost(s)
 	}
 	for _, share := range shares {
-		slices.SortStableFunc(share, func(a, b int) int { return turn(batch[a]) - turn(batch[b]) })
+		slices.SortStableFunc(share, func(a, b int) int { return turn(batch[a], healthy) - turn(batch[b], healthy) })
 	}
 	return shares
 }
@@ -86,12 +86,13 @@ func cost(s scenario.Scenario) int {
 }
 
 // turn puts concurrent scenarios early: a race is reported once in a process,
-// and then counts for every scenario after it.
-func turn(s scenario.Scenario) int {
+// and then counts for every scenario after it. After a crash the plan's own
+// order, which wastes the fewest crashes, matters more.
+func turn(s scenario.Scenario, healthy bool) int {
 	switch {
 	case s.Process != scenario.AnyProcess:
 		return 0
-	case s.Concurrent:
+	case s.Concurrent && healthy:
 		return 1
 	}
 	return 2
