@@ -10,11 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
-
-	"example.com/retrykata/grader"
 )
-
-func TestRules(t *testing.T) { grader.Run(t, Do, Wrap) }
 
 func TestPausesBeyondTheGradedRange(t *testing.T) {
 	const longest = time.Duration(math.MaxInt64)

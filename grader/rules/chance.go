@@ -3,8 +3,8 @@ package rules
 import "math"
 
 // A count is damning when a fair source would give one so far out with odds
-// below 2·e^-damning. docs/grading.md adds the odds up over a whole run.
-const damning = 31
+// below e^-damning. docs/grading.md adds the odds up over a whole run.
+const damning = 33
 
 // rounding is how far the tolerance on a pause can move a share of a window:
 // 0.1% of base at each end of a window that is 20% of base wide.

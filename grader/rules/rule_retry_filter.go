@@ -54,12 +54,24 @@ func init() {
 				both.script(fails(errBusy), fails(errConn), succeeds),
 				roomy.retryIf(scenario.AcceptsAll).script(fails(errAuth), succeeds),
 			}, filterings(), exhaustions()) {
-				cases = append(cases, each(s, checkFilter).
+				cases = append(cases, filtering(s).
 					given(roomy.retryOn().script(fails(errConn), succeeds), "", retried).optional())
 			}
 			late := marathon().attempts(80).script(failsTimes(70), fails(errAuth))
 			return append(cases, ifGrowthIsTame(each(late, checkNothingElseRetried)))
 		},
+	})
+}
+
+// filtering leaves it to the attempts rule if Do stops where it would on any error.
+func filtering(s scene) testCase {
+	return together([]scene{attempts(8).delay(100*ms).script(failsTimes(6), succeeds), s}, func(plays []play) *finding {
+		return first(plays[1].runs(), func(r run) *finding {
+			if most := len(plays[0].run(0).Calls); most > 1 && len(r.Calls) >= most {
+				return checkNothingElseRetried(r)
+			}
+			return checkFilter(r)
+		})
 	})
 }
 

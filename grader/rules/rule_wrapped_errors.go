@@ -19,7 +19,7 @@ func init() {
 		needs:    scenario.RetryOn,
 		buildsOn: []string{"retry-filter"},
 		cases: func() (cases []testCase) {
-			add := func(s scene) { cases = append(cases, ifItFilters(each(s, checkFilter))) }
+			add := func(s scene) { cases = append(cases, ifItFilters(filtering(s))) }
 			roomy := attempts(6).delay(100 * ms)
 			for form := scenario.Wrapped; form <= scenario.Quoted; form++ {
 				if form != scenario.Temporary { // not a matter of matching

@@ -8,6 +8,8 @@ import (
 	"github.com/fatih/color"
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
+
+	"example.com/retrykata/cmd/grade/internal/result"
 )
 
 const width = 80
@@ -35,13 +37,8 @@ func (s *sheet) paint(text string, style color.Attribute) string {
 	return painter.Sprint(text)
 }
 
-// line writes one line. A CI log takes a line that starts with :: for a command, even if indented.
 func (s *sheet) line(parts ...string) {
-	text := strings.TrimRight(strings.Join(parts, ""), " ")
-	if strings.HasPrefix(strings.TrimSpace(text), "::") {
-		text = strings.Replace(text, "::", `\::`, 1)
-	}
-	s.WriteString(text + "\n")
+	s.WriteString(result.Uncommanded(strings.TrimRight(strings.Join(parts, ""), " ")) + "\n")
 }
 
 // wrap writes text after a lead, and goes on below it at the given indent.

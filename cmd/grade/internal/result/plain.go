@@ -26,8 +26,16 @@ func Plain(text string, limit int) string {
 			plain.WriteRune(r)
 		}
 	}
-	// CI logs take this for a command anywhere in a line.
-	return strings.NewReplacer("##[", `#\#[`, "##vso[", `#\#vso[`).Replace(plain.String())
+	// CI logs take these for commands anywhere in a line.
+	return Uncommanded(strings.NewReplacer("##[", `#\#[`, "##vso[", `#\#vso[`).Replace(plain.String()))
+}
+
+// Uncommanded escapes a line that starts with ::, which a CI log obeys even if it is indented.
+func Uncommanded(line string) string {
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
+		return strings.Replace(line, "::", `\::`, 1)
+	}
+	return line
 }
 
 const (

@@ -47,6 +47,8 @@ func check(file *submission.File) (problems []submission.Problem) {
 		switch _, inPart := allowedNames[imported]; {
 		case inPart && name == ".":
 			refuse(spec, "a dot import of %q is not allowed: it hides which names are used", imported)
+		case inPart && limited[name] != "" && name != "_":
+			refuse(spec, "%s is imported twice", name)
 		case inPart:
 			limited[name] = imported
 		case !allowed(imported):

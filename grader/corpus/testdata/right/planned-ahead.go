@@ -1,4 +1,4 @@
-// Right: a prepared plan, math.Pow, AfterFunc, narrowed window, all errors newest first.
+// A prepared plan, math.Pow, AfterFunc, narrowed window, all errors newest first.
 package retry
 
 import (

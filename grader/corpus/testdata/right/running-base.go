@@ -1,4 +1,4 @@
-// Right: one loop, a running base, Timer, clamped jitter, bare last error.
+// One loop, a running base, Timer, clamped jitter, bare last error.
 package retry
 
 import (

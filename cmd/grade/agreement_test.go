@@ -1,0 +1,42 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"example.com/retrykata/grader/corpus"
+	"example.com/retrykata/grader/rules"
+)
+
+var agreeEvery = flag.Int("agree-every", 8, "compare go test with grade on every nth answer of the corpus")
+
+// TestGoTestAgreesWithGrade puts answers in the place of task/retry.go.
+func TestGoTestAgreesWithGrade(t *testing.T) {
+	skipUnlessSlow(t)
+	needsMore := regexp.MustCompile(`race detector|two processes|ended the process|started-by-init|two-halves`)
+	for i, answer := range append(corpus.Right(t), corpus.Wrong(t)...) {
+		if needsMore.MatchString(answer.Says+answer.Name) || i%*agreeEvery != 0 && !strings.Contains(answer.Name, "lock-held") {
+			continue
+		}
+		t.Run(answer.Name, func(t *testing.T) {
+			t.Parallel()
+			dir := tree{"retry.go": answer.Source}.write(t)
+			overlay, err := json.Marshal(map[string]tree{"Replace": {filepath.Join(corpus.Root(t), "task", "retry.go"): filepath.Join(dir, "retry.go")}})
+			require.NoError(t, err)
+			require.NoError(t, os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o666))
+			out := execute(t, command(corpus.Root(t), "go", "test", "-v", "-vet=off", "-overlay", filepath.Join(dir, "overlay.json"), "./task"))
+			for _, rule := range verdict(t, command(dir, "grade", "retry.go")).Rules {
+				want := map[bool]string{true: "PASS", false: "FAIL"}[rule.Status == rules.Pass]
+				assert.True(t, strings.Contains(out.stdout, "--- "+want+": TestRules/"+rule.ID+" "), "go test does not %s %s", want, rule.ID)
+			}
+		})
+	}
+}

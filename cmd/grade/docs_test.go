@@ -1,0 +1,62 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"example.com/retrykata/grader/corpus"
+)
+
+func docPages(t *testing.T) []string {
+	pages, err := filepath.Glob(filepath.Join(corpus.Root(t), "docs", "*.md"))
+	require.NoError(t, err)
+	return append(pages, filepath.Join(corpus.Root(t), "README.md"))
+}
+
+// TestCommandsInTheDocsRun runs each page's lines that start with grade, in
+// order, beside the files that the pages speak of. Watching has its transcript.
+func TestCommandsInTheDocsRun(t *testing.T) {
+	skipUnlessSlow(t)
+	answer := corpus.Reference(t)
+	for _, page := range docPages(t) {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			dir := tree{"task/retry.go": answer, "answer.go": answer, "submissions.zip": tree{"a_1_1_retry.go": answer}.zip(t)}.write(t)
+			for _, line := range regexp.MustCompile(`(?m)^[ -]*(?:run: )?(grade .*)$`).FindAllStringSubmatch(readFile(t, page), -1) {
+				if strings.HasPrefix(line[1], "grade watch") {
+					continue
+				}
+				cmd := command(dir, "sh", "-c", line[1])
+				cmd.Stdin = strings.NewReader(answer)
+				out := execute(t, cmd)
+				assert.Contains(t, []int{0, 1}, out.code, "%s: %s", line[1], out.stderr)
+			}
+		})
+	}
+}
+
+func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
+	for _, page := range docPages(t) {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(readFile(t, page), -1) {
+			_, err := os.Stat(filepath.Join(filepath.Dir(page), link[1]))
+			assert.NoError(t, err, page)
+		}
+	}
+}
+
+func TestEveryFlagIsInTheReference(t *testing.T) {
+	reference := readFile(t, corpus.Root(t), "docs", "command.md")
+	for _, name := range []string{"", "watch", "explain", "start", "scorecard", "class", "gradescope"} {
+		help := succeed(t, command("", "grade", strings.Fields(name+" --help")...))
+		for _, flag := range regexp.MustCompile(`--[a-z-]+`).FindAllString(help, -1) {
+			assert.Contains(t, reference, flag, fmt.Sprint("grade ", name))
+		}
+	}
+}

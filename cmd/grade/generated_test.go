@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"example.com/retrykata/cmd/grade/internal/gomod"
+	"example.com/retrykata/cmd/grade/internal/pack"
+	"example.com/retrykata/cmd/grade/internal/screen"
+	"example.com/retrykata/grader/corpus"
+	"example.com/retrykata/grader/rules"
+)
+
+// Each of these keeps a file true to its source. go test ./cmd/grade -update rewrites them.
+
+func TestGeneratedTask(t *testing.T) {
+	task, err := pack.Task(pack.Options{Stage: rules.Polish, InCheckout: true})
+	require.NoError(t, err)
+	for name, want := range task {
+		path := filepath.Join(corpus.Root(t), name)
+		// Go files are the candidate's to change, so only CI insists on them.
+		if filepath.Ext(name) != ".go" || *slow {
+			golden(t, path, string(want))
+		}
+	}
+}
+
+func TestGeneratedCopies(t *testing.T) {
+	golden(t, "internal/cli/reference.txt", corpus.Reference(t))
+	golden(t, "internal/gomod/project.sum", readFile(t, corpus.Root(t), "go.sum"))
+	project := readFile(t, corpus.Root(t), "go.mod")
+	golden(t, "internal/gomod/project.mod", project)
+	for line := range strings.Lines(string(gomod.Kata()["go.mod"])) {
+		if strings.HasPrefix(line, "\t") {
+			assert.Contains(t, project, line, "kata.mod must name the project's versions")
+		}
+	}
+}
+
+func TestGeneratedRulesPage(t *testing.T) {
+	var page strings.Builder
+	for _, group := range rules.ByStage(rules.All()) {
+		fmt.Fprintf(&page, "\n## %s, %d points\n\n| rule | points | statement | why it matters |\n| --- | --- | --- | --- |\n", group.Stage, group.Points)
+		for _, rule := range group.Rules {
+			fmt.Fprintf(&page, "| `%s` | %d | %s | %s |\n", rule.ID, rule.Points, rule.Statement, rule.Why)
+		}
+	}
+	goldenPart(t, filepath.Join(corpus.Root(t), "docs", "rules.md"), "rules", page.String())
+}
+
+func TestGeneratedListOfPackages(t *testing.T) {
+	goldenPart(t, filepath.Join(corpus.Root(t), "docs", "safety.md"), "packages", "`"+strings.Join(screen.Packages(), "` `")+"`\n")
+}
+
+func TestGeneratedReportInTheReadme(t *testing.T) {
+	for _, answer := range corpus.Wrong(t) {
+		if answer.Name == "cap/ignored" {
+			report := execute(t, command(tree{"task/retry.go": answer.Source}.write(t), "grade")).stdout
+			goldenPart(t, filepath.Join(corpus.Root(t), "README.md"), "report", "```text\n"+report+"```\n")
+			return
+		}
+	}
+	t.Fatal("the corpus has no cap/ignored")
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"encoding/json"
+	"encoding/xml"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"example.com/retrykata/cmd/grade/internal/report"
+	"example.com/retrykata/cmd/grade/internal/result"
+	"example.com/retrykata/cmd/grade/internal/submission"
+	"example.com/retrykata/grader/corpus"
+	"example.com/retrykata/grader/rules"
+)
+
+func TestUnruly(t *testing.T) {
+	answers := slices.DeleteFunc(corpus.Unruly(t), func(answer corpus.Answer) bool {
+		return !*slow && regexp.MustCompile(`^(spins|polls|floods|slow)`).MatchString(answer.Name) // each takes seconds to reach a limit
+	})
+	gradeAll(t, "answers", answers, func(t *testing.T, answer corpus.Answer, r *result.Result) {
+		require.Equal(t, result.Failed, r.Status, "%+v", r.Problems)
+		if answer.Rule != "" {
+			checkAnswer(t, answer, r)
+		}
+		if answer.Line != "" {
+			assert.Contains(t, fmt.Sprint(r.Rule(answer.Rule).Lines), answer.Line)
+		}
+		for _, id := range answer.Keeps {
+			assert.Equal(t, rules.Pass, r.Rule(id).Status, "%s: %s", id, r.Rule(id).Message)
+		}
+		if strings.Contains(answer.Name, "exits") {
+			assert.Zero(t, r.Score)
+		}
+		checkReportsAreTame(t, r)
+	})
+}
+
+func TestSourceThatTakesTheCompilerForEver(t *testing.T) {
+	skipUnlessSlow(t)
+	t.Parallel()
+	edit := "= type t0 struct{ a, b int }\n"
+	for i := range 60 { // each type is twice the one before
+		edit += fmt.Sprintf("= type t%d = struct{ a, b *t%d }\n", i+1, i)
+	}
+	r := gradeSource(t, corpus.Edit(t, edit+"= var Sink any = t60{}").Source)
+	require.Equal(t, result.BuildFailed, r.Status)
+	assert.Contains(t, r.Problems[0].Message, "building it took over")
+}
+
+func TestFileNamesStayText(t *testing.T) {
+	t.Parallel()
+	dir := tree{"a.zip": tree{"\x1b[31m\n::error::<b>.go": "package retry\nfunc Do( {"}.zip(t)}.write(t)
+	r := verdict(t, command(dir, "grade", "a.zip"))
+	assert.Equal(t, submission.Problem{File: `\x1b[31m\n::error::<b>.go`, Line: 2, Source: "func Do( {", Message: r.Problems[0].Message}, r.Problems[0])
+	checkReportsAreTame(t, r)
+}
+
+func checkReportsAreTame(t *testing.T, r *result.Result) {
+	for _, name := range report.Names() {
+		format, err := report.Named(name)
+		require.NoError(t, err)
+		var out strings.Builder
+		require.NoError(t, format(&out, r))
+		text := out.String()
+
+		assert.Less(t, len(text), 200_000, name)
+		assert.True(t, utf8.ValidString(text), name)
+		assert.NotRegexp(t, `(?m)[\x00-\x08\x0b-\x1f\x7f\x{202e}]|^\s*::|##\[`, text, name)
+		switch name {
+		case "text":
+			for line := range strings.Lines(text) {
+				assert.LessOrEqual(t, uniseg.StringWidth(line), 80, line)
+			}
+		case "junit":
+			require.NoError(t, xml.Unmarshal([]byte(text), new(struct{})))
+		case "json", "gradescope":
+			assert.True(t, json.Valid([]byte(text)), name)
+		}
+	}
+}
