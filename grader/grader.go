@@ -18,8 +18,9 @@ import (
 //	func TestRules(t *testing.T) { grader.Run(t, retry.Do, retry.Wrap) }
 //
 // It plays on a fake clock in the test's own process, so a debugger works.
-// That leaves out what takes a second process (a fixed seed, an endless loop, a
-// goroutine started by init) and, without -race, data races. Leaks are looked
+// That leaves out what takes a process of its own (a fixed seed, an endless
+// loop, a crash, a goroutine or timer kept from one test to the next) and,
+// without -race, data races. Leaks are looked
 // for in the whole process, so do not run it beside parallel tests.
 func Run[Policy any](
 	t *testing.T,

@@ -21,7 +21,8 @@ var agreeEvery = flag.Int("agree-every", 8, "compare go test with grade on every
 // TestGoTestAgreesWithGrade puts answers in the place of task/retry.go.
 func TestGoTestAgreesWithGrade(t *testing.T) {
 	skipUnlessSlow(t)
-	needsMore := regexp.MustCompile(`race detector|two processes|ended the process|started-by-init|two-halves`)
+	// These need -race, a second process, or a process to themselves.
+	needsMore := regexp.MustCompile(`race detector|two processes|ended the process|started-by-init|started-once|two-halves|second-half`)
 	for i, answer := range append(corpus.Right(t), corpus.Wrong(t)...) {
 		if needsMore.MatchString(answer.Says+answer.Name) || i%*agreeEvery != 0 && !strings.Contains(answer.Name, "lock-held") {
 			continue

@@ -22,7 +22,6 @@ const baselineTest = `package retry
 
 import (
 	"context"
-	"sync"
 	"testing"
 
 	"github.com/benbjohnson/clock"

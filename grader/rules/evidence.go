@@ -55,10 +55,19 @@ func (f *finding) pauseRows() []Row {
 		case n > wanted || r.Calls[n].AfterDone:
 			rows = append(rows, Row{Label: label, Want: "none", Got: brief(r.pause(n)), GotTime: r.pause(n)})
 		default:
-			rows = append(rows, spanRow(label, windowAround(base(r.Policy, n), r.Policy), r.pause(n), false))
+			rows = append(rows, spanRow(label, f.windowOf(n), r.pause(n), false))
 		}
 	}
 	return rows
+}
+
+func (f *finding) windowOf(pause int) window {
+	for _, d := range f.drawn {
+		if d.pause == pause && d.run.Record == f.run.Record {
+			return d.window
+		}
+	}
+	return windowAround(base(f.run.Policy, pause), f.run.Policy)
 }
 
 func windowAround(base time.Duration, p scenario.Policy) window {

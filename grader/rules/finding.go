@@ -15,6 +15,7 @@ type finding struct {
 	run   run
 	focus int // the pause at fault, or 0
 	want  window
+	drawn sample // if the windows were measured rather than worked out
 	rows  []Row
 }
 

@@ -96,6 +96,9 @@ func checkCancelError(r run) *finding {
 	switch {
 	case r.Err.Nil:
 		return r.fail("the context stopped the retries, but Do returned a nil error").row("error", want, "nil")
+	case !holds && r.Context.Cause:
+		return r.fail("errors.Is does not find ctx.Err() in the result").row("error", want, r.Err.Text).
+			hinting("is the cause of a context the same thing as its Err?")
 	case !holds:
 		return r.fail("errors.Is does not find ctx.Err() in the result").row("error", want, r.Err.Text)
 	case calls > 0 && !r.Err.IsLast:

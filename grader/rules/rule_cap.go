@@ -106,6 +106,9 @@ func checkCeiling(r run) *finding {
 		if r.Policy.Jitter > 0 {
 			return r.fail("jitter carried a pause past %s", name).outside(n, want).hinting("which comes last, the jitter or the cap?")
 		}
+		if n == 1 {
+			return r.fail("a pause was longer than %s", name).outside(n, want).hinting("does the first pause meet the cap too?")
+		}
 		return r.fail("a pause was longer than %s", name).outside(n, want)
 	}
 	return nil

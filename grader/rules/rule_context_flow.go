@@ -94,7 +94,8 @@ func checkLateSuccess(r run) *finding {
 		return found
 	}
 	if !r.Err.Nil || r.Value != r.ValueOf(n) {
-		return r.fail("call %d succeeded as the context ended, and its success was thrown away", n).row("error", "nil", r.Err.Text)
+		return r.fail("call %d succeeded as the context ended, and its success was thrown away", n).row("error", "nil", r.Err.Text).
+			hinting("after a call, which do you look at first: its result, or ctx?")
 	}
 	return nil
 }

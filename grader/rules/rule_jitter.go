@@ -114,7 +114,7 @@ func spread(scenes ...scene) testCase {
 				found = drawn.checkFresh()
 			}
 			if found != nil {
-				return found
+				return drawn.showing(found)
 			}
 			samples = append(samples, drawn)
 		}
@@ -123,7 +123,7 @@ func spread(scenes ...scene) testCase {
 		for n := 1; n <= 4; n++ {
 			byPause = append(byPause, pooled.where(func(d draw) bool { return d.pause == n }))
 		}
-		return cmp.Or(first(byPause, sample.checkMoves), first(slices.Concat(samples, byPause, []sample{pooled}), sample.checkUniform))
+		return pooled.showing(cmp.Or(first(byPause, sample.checkMoves), first(slices.Concat(samples, byPause, []sample{pooled}), sample.checkUniform)))
 	})
 }
 

@@ -78,6 +78,14 @@ func (d draw) stray() bool {
 	return got < scale(d.window.low, 1-tolerance)-1 || got > scale(d.window.high, 1+tolerance)+1 && !d.capped
 }
 
+// showing has a finding, which may be nil, draw its timeline with the sample's windows.
+func (s sample) showing(found *finding) *finding {
+	if found != nil {
+		found.drawn = s
+	}
+	return found
+}
+
 func (s sample) where(keep func(draw) bool) sample {
 	drop := func(d draw) bool { return !keep(d) }
 	if !slices.ContainsFunc(s, keep) {
@@ -157,7 +165,7 @@ func (s sample) checkUniform() *finding {
 		what = fmt.Sprint("the draws for pause ", last.pause)
 	}
 	low, high := slices.Min(places), slices.Max(places)
-	if high-low < 0.92 && (worst.hits == 0 || worst.hits == len(s)) {
+	if high-low < 0.8 || high-low < 0.92 && (worst.hits == 0 || worst.hits == len(s)) {
 		return last.run.fail("%s cover only a part of the window", what).
 			row(fmt.Sprint(len(s), " draws"), "0%–100%", fmt.Sprintf("%.0f%%–%.0f%%", 100*max(low, 0), 100*high))
 	}
