@@ -3,6 +3,7 @@
 package play
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -55,26 +56,34 @@ func (p *Player) Play(ctx context.Context, batch []scenario.Scenario) ([]*scenar
 // needs two processes anyway, so they can halve the rest of the work. After a
 // crash that would only crash twice over each mistake.
 func shareOut(batch []scenario.Scenario, healthy bool) map[scenario.Process][]int {
-	shares, loads := map[scenario.Process][]int{}, map[scenario.Process]int{}
+	costs, dearestFirst := make([]int, len(batch)), make([]int, len(batch))
 	for i, s := range batch {
-		process := s.Process
+		costs[i], dearestFirst[i] = cost(s), i
+	}
+	slices.SortStableFunc(dearestFirst, func(a, b int) int { return costs[b] - costs[a] })
+
+	shares, loads := map[scenario.Process][]int{}, map[scenario.Process]int{}
+	for _, i := range dearestFirst {
+		process := batch[i].Process
 		if process == scenario.AnyProcess {
 			if process = scenario.FirstProcess; healthy && loads[scenario.SecondProcess] < loads[process] {
 				process = scenario.SecondProcess
 			}
 		}
-		shares[process], loads[process] = append(shares[process], i), loads[process]+cost(s)
+		shares[process], loads[process] = append(shares[process], i), loads[process]+costs[i]
 	}
 	for _, share := range shares {
-		slices.SortStableFunc(share, func(a, b int) int { return turn(batch[a], healthy) - turn(batch[b], healthy) })
+		slices.SortFunc(share, func(a, b int) int { return cmp.Or(turn(batch[a], healthy)-turn(batch[b], healthy), a-b) })
 	}
 	return shares
 }
 
 // cost estimates the time to play a scenario, counted in calls.
 func cost(s scenario.Scenario) int {
-	const perRun = 8
-	calls := 0
+	calls, perRun := 10, 6
+	if s.Concurrent {
+		perRun = 20
+	}
 	for _, run := range s.Runs {
 		n := 1
 		for n < s.Policy.Attempts && run.Step(n).Err.Sentinel != scenario.NoError && (run.Context.At.Call == 0 || n < run.Context.At.Call) {
