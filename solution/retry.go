@@ -79,12 +79,13 @@ func Wrap[In, Out any](p Policy, fn func(context.Context, In) (Out, error)) func
 }
 
 func (p *Policy) validate() error {
-	switch {
-	case p.Attempts < 0 || p.Delay < 0 || p.MaxDelay < 0:
+	if p.Attempts < 0 || p.Delay < 0 || p.MaxDelay < 0 {
 		return errors.New("retry: Attempts, Delay and MaxDelay must not be negative")
-	case math.IsNaN(p.Multiplier) || p.Multiplier != 0 && p.Multiplier < 1:
+	}
+	if math.IsNaN(p.Multiplier) || p.Multiplier != 0 && p.Multiplier < 1 {
 		return fmt.Errorf("retry: Multiplier is %v, want at least 1", p.Multiplier)
-	case math.IsNaN(p.Jitter) || p.Jitter < 0 || p.Jitter > 1:
+	}
+	if math.IsNaN(p.Jitter) || p.Jitter < 0 || p.Jitter > 1 {
 		return fmt.Errorf("retry: Jitter is %v, want 0 to 1", p.Jitter)
 	}
 	return nil

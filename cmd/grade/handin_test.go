@@ -50,6 +50,7 @@ func TestOrdinaryHandInsScore100(t *testing.T) {
 		"build tags":             oneFile("retry.go", "//go:build ignore && go1.99\n// +build ignore\n\n"+reference),
 		"browser's copy":         {".", tree{"retry (1).go": reference, "retry_test (1).go": "package retry\nimport \"testing\""}},
 		".go.txt":                {".", tree{"retry.go.txt": reference}},
+		"only a text file":       {".", tree{"answer.txt": reference, "notes.txt": "func Do is in the other file"}},
 		"platform's suffix":      {".", tree{"retry_windows.go": reference}},
 		"Cyrillic":               {".", tree{"моё решение.GO": reference}},
 		"several files":          {".", tree{"retry.go": half, "draw.go": helper}},

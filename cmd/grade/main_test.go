@@ -18,7 +18,6 @@ import (
 
 	"example.com/retrykata/cmd/grade/internal/files"
 	"example.com/retrykata/cmd/grade/internal/result"
-	"example.com/retrykata/grader/rules"
 )
 
 var (
@@ -121,16 +120,6 @@ func gradeSource(t testing.TB, source string, args ...string) *result.Result {
 	cmd := command("", "grade", append(args, "-")...)
 	cmd.Stdin = strings.NewReader(source)
 	return verdict(t, cmd)
-}
-
-// lost returns the rules not passed, in the order of the statement.
-func lost(r *result.Result) (ids []string) {
-	for _, rule := range r.Rules {
-		if rule.Status != rules.Pass {
-			ids = append(ids, rule.ID)
-		}
-	}
-	return ids
 }
 
 // golden checks a file of the checkout, or rewrites it under -update.

@@ -10,7 +10,7 @@ import (
 func init() {
 	define(Rule{
 		Number: 3, ID: "backoff", Stage: Core, Points: 7,
-		Statement: "Pause n lasts its base, however long the calls take. A fractional `Multiplier` works, and so does 1.",
+		Statement: "Pause n lasts its base, `Delay × Multiplier^(n-1)`, however long the calls take. A fractional `Multiplier` works, and so does 1.",
 		Why:       "A short first pause rides out a blip. Growing ones take the pressure off a service that needs time to recover.",
 		Hints: []string{
 			"work out the first three pauses by hand: which power of Multiplier is each?",

@@ -10,7 +10,7 @@ import (
 func init() {
 	define(Rule{
 		Number: 5, ID: "retry-filter", Stage: Core, Points: 6,
-		Statement: "Retryable errors are retried, and no others. Each failure is judged on its own. `RetryIf` is given the very error that `fn` returned, and never nil.",
+		Statement: "An error is retried if, and only if, it matches `RetryOn`, or `RetryIf` accepts it, or neither is set. Each failure is judged on its own. `RetryIf` is given the very error that `fn` returned, and never nil.",
 		Why:       "A bad request or a wrong password fails the same way every time. Retrying it wastes time, and can lock an account.",
 		Hints: []string{
 			"there are four cases: RetryOn set or not, RetryIf set or not",

@@ -4,6 +4,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"embed"
@@ -49,14 +50,8 @@ func Open(ctx context.Context, notices io.Writer) (*Kit, error) {
 	if err != nil {
 		return nil, errors.New(installGo)
 	}
-	k := &Kit{goPath: goPath, cache: os.Getenv("GRADE_CACHE"), module: gomod.Kata(), notices: notices}
-	if k.cache == "" {
-		if k.cache, err = os.UserCacheDir(); err != nil {
-			return nil, fmt.Errorf("%w; set GRADE_CACHE to a folder that grade may use", err)
-		}
-		k.cache = filepath.Join(k.cache, "retrykata")
-	}
-	if k.cache, err = filepath.Abs(k.cache); err != nil {
+	k := &Kit{goPath: goPath, module: gomod.Kata(), notices: notices}
+	if k.cache, err = cacheDir(); err != nil {
 		return nil, err
 	}
 	for dir, source := range map[string]fs.FS{
@@ -77,6 +72,17 @@ func Open(ctx context.Context, notices io.Writer) (*Kit, error) {
 	}
 	k.archives = filepath.Join(k.cache, "kit-"+digest(identity...))
 	return k, nil
+}
+
+func cacheDir() (string, error) {
+	if dir := os.Getenv("GRADE_CACHE"); dir != "" {
+		return filepath.Abs(dir)
+	}
+	user, _ := os.UserCacheDir()
+	if dir := cmp.Or(user, os.Getenv("GOCACHE")); filepath.IsAbs(dir) { // a CI job may have no home
+		return filepath.Join(dir, "retrykata"), nil
+	}
+	return "", errors.New("there is no cache folder; set GRADE_CACHE to one that grade may use")
 }
 
 func digest(parts ...string) string {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/retrykata/cmd/grade/internal/pack"
+	"example.com/retrykata/cmd/grade/internal/report"
 	"example.com/retrykata/grader/rules"
 )
 
@@ -35,13 +36,13 @@ func startCommand() *cobra.Command {
 			if err := pack.Write(dir, pack.Options{Stage: stage, Interview: interview}); err != nil {
 				return err
 			}
-			next := "grade " + dir + " --stage " + string(stage)
+			next := " " + dir + " --stage " + string(stage)
 			if interview {
-				next = "grade scorecard " + dir
+				next = " scorecard " + dir
 			} else if stage == rules.Polish {
-				next = "grade " + dir
+				next = " " + dir
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Begin with %s\nTo mark it: %s\n", filepath.Join(dir, "task", "README.md"), next)
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Begin with %s\nTo mark it: %s\n", filepath.Join(dir, "task", "README.md"), report.Command()+next)
 			return err
 		},
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/fatih/color"
@@ -15,7 +16,7 @@ func withoutMarkup(markdown string) string { return strings.ReplaceAll(markdown,
 // RuleList writes every rule's statement.
 func RuleList(w io.Writer) error {
 	s := newSheet(w)
-	s.line("grade explain RULE says why a rule matters, and gives hints.")
+	s.line(Command(), " explain RULE says why a rule matters, and gives hints.")
 	for _, group := range rules.ByStage(rules.All()) {
 		s.heading(fmt.Sprintf("%s, %d points", group.Stage, group.Points))
 		for _, rule := range group.Rules {
@@ -40,9 +41,17 @@ func Explain(w io.Writer, rule rules.Rule, hints int) error {
 	}
 	s.line()
 	if hints < len(rule.Hints) {
-		s.line(fmt.Sprintf("Next hint: grade explain %s --hint %d", rule.ID, hints+1))
+		s.line(fmt.Sprintf("Next hint: %s explain %s --hint %d", Command(), rule.ID, hints+1))
 	} else {
-		s.line("That was the last hint. The whole answer: grade explain --reference")
+		s.line("That was the last hint. The whole answer: ", Command(), " explain --reference")
 	}
 	return s.send(w)
+}
+
+// Command is how the reader can run this program again. go run and go tool keep it in the build cache.
+func Command() string {
+	if strings.Contains(os.Args[0], "go-build") {
+		return "go tool grade"
+	}
+	return "grade"
 }

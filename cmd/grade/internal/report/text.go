@@ -78,7 +78,7 @@ func (s *sheet) heading(text string) {
 func (s *sheet) moreHints(open []result.Rule) {
 	if len(open) > 0 {
 		s.line()
-		s.line("More hints: grade explain ", open[0].ID)
+		s.line("More hints: ", Command(), " explain ", open[0].ID)
 	}
 }
 

@@ -10,11 +10,11 @@ import (
 var allowedPackages = strings.Fields(`
 	github.com/benbjohnson/clock
 	bufio bytes cmp container/heap container/list container/ring context
-	crypto/md5 crypto/rand crypto/sha1 crypto/sha256 crypto/sha512
+	crypto/hmac crypto/md5 crypto/rand crypto/sha1 crypto/sha256 crypto/sha512
 	encoding encoding/base64 encoding/binary encoding/hex encoding/json
 	errors flag fmt hash hash/adler32 hash/crc32 hash/crc64 hash/fnv hash/maphash
 	io io/fs iter log log/slog maps math math/big math/bits math/cmplx math/rand math/rand/v2
-	net/netip net/url path regexp runtime runtime/metrics slices sort strconv strings structs
+	net/netip net/url path regexp runtime runtime/metrics runtime/pprof runtime/trace slices sort strconv strings structs
 	sync sync/atomic text/tabwriter time unicode unicode/utf16 unicode/utf8 unique weak`)
 
 // allowedNames are the harmless parts of other packages. A * stands for any ending.
@@ -23,7 +23,7 @@ var allowedNames = map[string]string{
 	"database/sql/driver": "Err*",
 	"net":                 "Err* OpError DNSError AddrError ParseError UnknownNetworkError InvalidAddrError",
 	"net/http":            "Err* Status* Method*",
-	"os": "Stdout Stderr Exit Args Getenv LookupEnv Getpid Getppid Hostname Err* IsTimeout IsExist IsNotExist " +
+	"os": "Stdout Stderr File Exit Args Getenv LookupEnv Getpid Getppid Hostname Err* IsTimeout IsExist IsNotExist " +
 		"IsPermission PathError LinkError SyscallError NewSyscallError",
 	"reflect":       "*", // but see reflectMemory
 	"runtime/debug": "Stack PrintStack ReadBuildInfo",

@@ -2,6 +2,7 @@ package submission
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -96,7 +97,7 @@ func readDir(root *os.Root, name string, limit int) ([]fs.DirEntry, error) {
 	}
 	defer dir.Close()
 	children, err := dir.ReadDir(limit + 1)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		err = nil
 	}
 	slices.SortFunc(children, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })

@@ -18,6 +18,12 @@ func IsSource(name string) bool { return sourceName.MatchString(name) && !testNa
 
 func (e Entry) isSource() bool { return IsSource(e.Path) }
 
+// holdsAnswer looks inside a file of any name, such as retry.txt.
+func (e Entry) holdsAnswer() bool {
+	files, err := readFiles([]Entry{e})
+	return err == nil && files[0].Syntax.Name.Name != "" && files[0].hasDo()
+}
+
 // locate reads the source files of the one folder that holds the answer.
 func locate(entries []Entry) ([]*File, error) {
 	if len(entries) > maxEntries {
@@ -30,6 +36,13 @@ func locate(entries []Entry) ([]*File, error) {
 		}
 		if entry.isSource() {
 			folders[path.Dir(entry.Path)] = append(folders[path.Dir(entry.Path)], entry)
+		}
+	}
+	if len(folders) == 0 {
+		for _, entry := range entries[:min(len(entries), maxFiles)] {
+			if entry.holdsAnswer() {
+				folders[path.Dir(entry.Path)] = append(folders[path.Dir(entry.Path)], entry)
+			}
 		}
 	}
 	candidates := candidateFolders(slices.Sorted(maps.Keys(folders)), entries)

@@ -88,7 +88,7 @@ func Read(name string, r io.Reader) (*Submission, error) {
 	}
 	entry := inMemory(name, data)
 	switch kind := kindOf(data); {
-	case kind == zipKind && !strings.HasSuffix(strings.ToLower(name), "x"): // .docx and its kin are zips too
+	case kind == zipKind && !slices.Contains([]string{".docx", ".odt", ".pages"}, filepath.Ext(name)):
 		entry.Path += ".zip"
 		return FromEntries([]Entry{entry})
 	case kind != textKind:

@@ -13,9 +13,10 @@ func Current(uploads []Entry) (current, replaced []Entry) {
 		case upload.isZip():
 			keep = !whole && !hasDo(newer)
 			whole = whole || keep
-		case upload.isSource() && whole:
+		case !upload.isSource() && !upload.holdsAnswer():
+		case whole:
 			keep = false
-		case upload.isSource():
+		default:
 			files, err := readFiles([]Entry{upload})
 			if err != nil { // grading it says what is wrong
 				keep = !hasDo(newer)

@@ -64,7 +64,7 @@ func openMember(file *zip.File, name string) (io.ReadCloser, error) {
 
 func (m member) Read(p []byte) (int, error) {
 	n, err := m.ReadCloser.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = Refuse("%s cannot be unpacked: %v", m.name, err)
 	}
 	return n, err
