@@ -43,7 +43,7 @@ func (f *finding) evidence() *Evidence {
 func (f *finding) pauseRows() []Row {
 	const leadUp = 4
 	r, rows := f.run, []Row{}
-	last, wanted := cmp.Or(f.focus, r.pauses()), r.wantCalls()-1
+	last, wanted := cmp.Or(f.focus, f.last, r.pauses()), r.wantCalls()-1
 	for n := 1; n <= last; n++ {
 		if n == 2 && last > leadUp+2 {
 			rows, n = append(rows, Row{Label: "…"}), last-leadUp+1

@@ -14,6 +14,7 @@ type finding struct {
 
 	run   run
 	focus int // the pause at fault, or 0
+	last  int // the last pause to show, or 0 for all
 	want  window
 	drawn sample // if the windows were measured rather than worked out
 	rows  []Row
@@ -48,6 +49,12 @@ func (f *finding) atPause(n int, want time.Duration) *finding {
 func (f *finding) outside(n int, want window) *finding {
 	f.focus, f.want = n, want
 	return f
+}
+
+// decision points at what Do did after call n, and leaves out what followed.
+func (f *finding) decision(n int, want, got string) *finding {
+	f.last = min(n, f.run.pauses())
+	return f.row(fmt.Sprint("after call ", n), want, got)
 }
 
 // row adds a wrong fact below the pauses.

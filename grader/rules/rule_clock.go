@@ -52,7 +52,7 @@ func checkClock(r run) *finding {
 		return unmet("Do never paused")
 	}
 	if r.Calls[n].Start < r.Frozen+scenario.FreezeLength {
-		return r.fail("pause %d ended while Policy.Clock stood still", n).row(afterCall(n), "wait", "call again")
+		return r.fail("pause %d ended while Policy.Clock stood still", n).decision(n, "wait", "call again")
 	}
 	return nil
 }

@@ -90,7 +90,7 @@ func checkFilter(r run) *finding {
 	// Near the end of the attempts, or on an error that it has retried before,
 	// Do may have stopped for a reason that the attempts rule judges.
 	if n := len(r.Calls); r.gaveUp() && n < attemptsOf(r.Policy)-1 && retryable(r.Policy, r.lastErr()) && !r.failedAlikeBefore(n) {
-		return r.fail("%s is retryable, but was not retried", r.lastErr()).row(afterCall(n), "retry", "give up")
+		return r.fail("%s is retryable, but was not retried", r.lastErr()).decision(n, "retry", "give up")
 	}
 	return nil
 }
@@ -98,7 +98,7 @@ func checkFilter(r run) *finding {
 func checkNothingElseRetried(r run) *finding {
 	for n := 1; n < len(r.Calls) && r.failed(n); n++ {
 		if err := r.Step(n).Err; !retryable(r.Policy, err) {
-			return r.fail("%s is not retryable, but was retried", err).row(afterCall(n), "give up", "retry")
+			return r.fail("%s is not retryable, but was retried", err).decision(n, "give up", "retry")
 		}
 	}
 	return nil

@@ -49,6 +49,9 @@ func checkWrap(direct control, p play) *finding {
 	if p.CalledByWrap {
 		return p.fail("Wrap itself called fn or a callback, before the wrapped function was used")
 	}
+	if r := p.run(0); len(r.Calls) == 0 && r.Err.Text == scenario.StubWrapError {
+		return p.fail("Wrap is still the stub").hinting("what could the function that Wrap returns call?")
+	}
 	handsOver := func(r run) *finding {
 		want := direct.run(r.index)
 		for i, call := range r.Calls[:min(len(r.Calls), len(want.Calls))] {

@@ -79,8 +79,6 @@ func plural(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-func afterCall(n int) string { return fmt.Sprint("after call ", n) }
-
 func (r run) countCalls() string {
 	if r.Ending == scenario.Runaway {
 		return "over " + plural(len(r.Calls), "time")

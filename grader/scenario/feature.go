@@ -22,8 +22,11 @@ const (
 	WrapSignature = "func Wrap[In, Out any](p Policy, fn func(context.Context, In) (Out, error)) func(context.Context, In) (Out, error)"
 )
 
-// StubError is the text of the error that the untouched stub's Do returns.
-const StubError = "TODO: write Do"
+// The texts of the errors that the untouched stub returns.
+const (
+	StubError     = "TODO: write Do"
+	StubWrapError = "TODO: write Wrap"
+)
 
 // Declarations returns each feature in f as it is written in Go.
 func (f Feature) Declarations() []string {

@@ -78,9 +78,10 @@ func Task(options Options) (files.Set, error) {
 // view is what the templates see.
 type view struct{ Options }
 
-func (view) Do() string        { return scenario.DoSignature }
-func (view) Wrap() string      { return scenario.WrapSignature }
-func (view) StubError() string { return scenario.StubError }
+func (view) Do() string            { return scenario.DoSignature }
+func (view) Wrap() string          { return scenario.WrapSignature }
+func (view) StubError() string     { return scenario.StubError }
+func (view) StubWrapError() string { return scenario.StubWrapError }
 
 func (v view) Has(stage rules.Stage) bool { return v.Stage.Includes(stage) }
 
