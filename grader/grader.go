@@ -35,7 +35,7 @@ func Run[Policy any](
 	i := slices.Index(rules.IDs(all), "concurrency")
 	for _, rule := range slices.Concat(all[:i], all[i+1:], all[i:i+1]) {
 		t.Run(rule.ID, func(t *testing.T) {
-			outcome, err := rules.NewPlan([]rules.Rule{rule}).Grade(inProcess(t, subject))
+			outcome, err := rules.NewPlan([]rules.Rule{rule}).Grade(probe.InProcess(t, subject))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -50,33 +50,9 @@ func Run[Policy any](
 func IsStub[Policy any](t *testing.T, do func(context.Context, Policy, func(context.Context) (int, error)) (int, error)) bool {
 	t.Helper()
 	succeed := scenario.Scenario{Runs: []scenario.Run{{Script: []scenario.Step{{}}}}}
-	traces, _ := inProcess(t, probe.NewSubject(do, nil))([]scenario.Scenario{succeed})
+	traces, _ := probe.InProcess(t, probe.NewSubject(do, nil))([]scenario.Scenario{succeed})
 	return traces[0].IsStub()
 }
-
-func inProcess(t *testing.T, subject probe.Subject) rules.Player {
-	return func(batch []scenario.Scenario) ([]*scenario.Trace, error) {
-		traces := make([]*scenario.Trace, len(batch))
-		var here []scenario.Scenario
-		var results collector
-		for i, s := range batch {
-			if s.Process == scenario.SecondProcess || s.Process == scenario.LaterProcess {
-				traces[i] = &scenario.Trace{Abort: scenario.Skipped}
-			} else {
-				here, results.slots = append(here, s), append(results.slots, &traces[i])
-			}
-		}
-		probe.Play(t, subject, here, &results)
-		return traces, nil
-	}
-}
-
-// A collector stores each trace in the next slot.
-type collector struct{ slots []**scenario.Trace }
-
-func (c *collector) Progressed() {}
-
-func (c *collector) Finished(trace scenario.Trace) { *c.slots[0], c.slots = &trace, c.slots[1:] }
 
 func describe(v rules.Verdict) string {
 	if v.Evidence == nil {

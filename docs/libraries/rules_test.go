@@ -5,7 +5,6 @@ import (
 
 	"example.com/retrykata/grader/probe"
 	"example.com/retrykata/grader/rules"
-	"example.com/retrykata/grader/scenario"
 	retry "example.com/retrykata/solution"
 )
 
@@ -57,7 +56,7 @@ func TestRules(t *testing.T) {
 					t.Error(err)
 				}
 			}
-			outcome, err := plan.Grade(inProcess(t, probe.NewSubject(library.do, Wrap[string](library.do))))
+			outcome, err := plan.Grade(probe.InProcess(t, probe.NewSubject(library.do, Wrap[string](library.do))))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -79,28 +78,3 @@ func TestRules(t *testing.T) {
 		})
 	}
 }
-
-// inProcess plays as grader.Run does, which cannot be used here because it fails the test on a miss.
-func inProcess(t *testing.T, subject probe.Subject) rules.Player {
-	return func(batch []scenario.Scenario) ([]*scenario.Trace, error) {
-		traces := make([]*scenario.Trace, len(batch))
-		var here []scenario.Scenario
-		var results collector
-		for i, s := range batch {
-			if s.Process == scenario.SecondProcess || s.Process == scenario.LaterProcess {
-				traces[i] = &scenario.Trace{Abort: scenario.Skipped}
-			} else {
-				here, results.slots = append(here, s), append(results.slots, &traces[i])
-			}
-		}
-		probe.Play(t, subject, here, &results)
-		return traces, nil
-	}
-}
-
-// A collector stores each trace in the next slot.
-type collector struct{ slots []**scenario.Trace }
-
-func (c *collector) Progressed() {}
-
-func (c *collector) Finished(trace scenario.Trace) { *c.slots[0], c.slots = &trace, c.slots[1:] }

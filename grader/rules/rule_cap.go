@@ -42,7 +42,7 @@ func init() {
 			return slices.Concat(cases,
 				[]testCase{
 					ifWrapWorks(capped(attempts(5).maxDelay(3 * second).wrapped())),
-					each(attempts(4).delay(45*second).maxDelay(0), checkDefaultCapOverLongDelay),
+					longDelayWithNoCap(),
 					capped(attempts(3).delay(2 * time.Hour).maxDelay(90 * time.Minute)).optional(),
 					staysAtTheCap(attempts(70).maxDelay(3 * second)),
 					staysAtTheCap(attempts(330).multiplier(10).maxDelay(2 * second)),
@@ -103,13 +103,13 @@ func checkCeiling(r run) *finding {
 		if r.Policy.MaxDelay == 0 {
 			name = "the default MaxDelay"
 		}
+		found := r.fail("a pause was longer than %s", name)
 		if r.Policy.Jitter > 0 {
-			return r.fail("jitter carried a pause past %s", name).outside(n, want).hinting("which comes last, the jitter or the cap?")
+			found = r.fail("jitter carried a pause past %s", name).hinting("which comes last, the jitter or the cap?")
+		} else if n == 1 {
+			found.hinting("does the first pause meet the cap too?")
 		}
-		if n == 1 {
-			return r.fail("a pause was longer than %s", name).outside(n, want).hinting("does the first pause meet the cap too?")
-		}
-		return r.fail("a pause was longer than %s", name).outside(n, want)
+		return found.outside(n, want)
 	}
 	return nil
 }
@@ -153,13 +153,23 @@ func checkGoesOn(r run) *finding {
 	return nil
 }
 
-// checkDefaultCapOverLongDelay allows a default cap that rises to Delay, and one that does not.
-func checkDefaultCapOverLongDelay(r run) *finding {
-	if found := checkCeiling(r); found != nil || r.pauses() == 0 {
-		return found
-	}
-	if got := r.pause(r.pauses()); got < scale(defaultCap, 0.5) {
-		return r.fail("with a Delay above 30s, pause %d lasted %s", r.pauses(), brief(got)).atPause(r.pauses(), r.Policy.Delay)
-	}
-	return nil
+// longDelayWithNoCap allows a default cap that rises to Delay, and one that does not.
+func longDelayWithNoCap() testCase {
+	s := attempts(4).delay(45 * second).maxDelay(0)
+	return against(s, s, func(c control, p play) *finding {
+		r := p.run(0)
+		if found := checkCeiling(r); found != nil || r.pauses() < 2 || !c.steady {
+			return found
+		}
+		want := r.Policy.Delay
+		if near(r.pause(2), defaultCap) {
+			want = defaultCap
+		}
+		for n := 1; n <= r.pauses(); n++ {
+			if !near(r.pause(n), want) {
+				return r.fail("with a Delay above 30s, pause %d lasted %s", n, brief(r.pause(n))).atPause(n, want)
+			}
+		}
+		return nil
+	})
 }

@@ -41,7 +41,7 @@ func init() {
 					sampled(ifOnModel, jitterAtTheCap()),
 					sampled(ifOnModel, jitterAcrossTheCap()),
 					sampled(ifOnModel, plateau().jitter(0.5)),
-					each(frozen(attempts(4).jitter(0.5), 1, 1100*ms).times(30), checkClock).
+					each(frozen(attempts(4).jitter(0.5), 1, 1100*ms).after(scenario.FreezeLength).times(30), checkClock).
 						given(frozen(attempts(3), 1, 990*ms), "", func(r run) bool { return checkClock(r) == nil }).optional(),
 					betweenProcesses(),
 				},

@@ -64,7 +64,7 @@ func newDraw(r *run, n int, centre time.Duration) draw {
 	d := draw{run: r, pause: n, window: windowAround(centre, r.Policy), below: 1}
 	top := d.window.high
 	if whole := scale(centre, 1+r.Policy.Jitter); top < whole {
-		top = scale(top, 1-tolerance) // a draw that was clamped may then have been rounded
+		top = scale(top, 1-tolerance) - 2 // a draw that was clamped may then have been rounded
 		d.below = float64(top-d.window.low) / float64(whole-d.window.low)
 		d.capped = r.pause(n) >= top
 	}

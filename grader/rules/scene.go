@@ -111,17 +111,19 @@ func (s scene) cancelAsPauseEnds(n int) scene {
 	return s.cancel(scenario.AsPauseEnds, n, base(s.Policy, n)*3/4)
 }
 
+// frozen stops the clock a little past a round instant. On the very instant
+// that a timer fires, the answer could Reset it and run on.
 func frozen(s scene, pause int, after time.Duration) scene {
-	return s.last(func(r *scenario.Run) { r.Freeze = scenario.Moment{Call: pause, After: after} })
+	return s.last(func(r *scenario.Run) { r.Freeze = scenario.Moment{Call: pause, After: after + 37} })
 }
 
 // times repeats the scene's run, at uneven gaps of over a second, which gives
 // a generator seeded from the time a fair chance.
 func (s scene) times(n int) scene {
-	run, gaps := s.Runs[0], newGenerator(uint64(n))
+	run, least, gaps := s.Runs[0], second+s.Runs[0].After, newGenerator(uint64(n))
 	s.Runs = make([]scenario.Run, n)
 	for i := range s.Runs {
-		run.After = second + time.Duration(gaps.Int64N(int64(time.Minute)))
+		run.After = least + time.Duration(gaps.Int64N(int64(time.Minute)))
 		s.Runs[i] = run
 	}
 	return s
