@@ -55,6 +55,10 @@ func checkAttempts(r run) *finding {
 	if want < attemptsOf(r.Policy) && len(r.Calls) > want {
 		return unmet("Do called again after a success")
 	}
+	if r.Context.Deadline != 0 && len(r.Calls) < want {
+		return r.fail("fn was called %s, though the deadline left time for %d", r.countCalls(), want).
+			row("calls", strconv.Itoa(want), strconv.Itoa(len(r.Calls))).hinting("would the very next pause really outlast the deadline?")
+	}
 	return r.fail("fn was called %s, with Attempts: %d", r.countCalls(), attemptsOf(r.Policy)).
 		row("calls", strconv.Itoa(want), strconv.Itoa(len(r.Calls)))
 }

@@ -47,9 +47,25 @@ func init() {
 					attempts(12).delay(10*ms),
 				),
 				forAll(checkBackoff, slices.Concat(exhaustions(), recoveries(), closeCalls(), []scene{marathon()})...),
+				[]testCase{beforeDeadline(attempts(4).deadline(2500 * ms)), beforeDeadline(attempts(4).deadline(700 * ms))},
 			)
 		},
 	})
+}
+
+// beforeDeadline catches a pause that is cut short to fit in one more call. What
+// Do does once the deadline has come, even crashing, is for later stages to judge.
+func beforeDeadline(s scene) testCase {
+	return testCase{scenes: []scene{s}, check: func(plays []play) *finding {
+		r := plays[0].run(0)
+		for n := 1; n <= r.pauses() && !r.Calls[n].AfterDone; n++ {
+			if want := base(r.Policy, n); !near(r.pause(n), want) {
+				return r.fail("with a deadline near, pause %d lasted %s instead of %s", n, brief(r.pause(n)), brief(want)).
+					atPause(n, want).hinting("a pause that will not fit may be waited for or given up on: which is this?")
+			}
+		}
+		return nil
+	}}
 }
 
 func checkBackoff(r run) *finding {

@@ -38,13 +38,12 @@ func init() {
 					wide.onRetry().cancel(scenario.InOnRetry, 2, 0),
 					wide.cancelAsPauseEnds(1).times(selectRepeats),
 					attempts(4).cancelAsPauseEnds(3).deadline(time.Hour).times(selectRepeats),
-					// A pause of under 1ns is over as it starts, on any clock and after a Reset.
-					wide.delay(1).multiplier(1).jitter(1).onRetry().retryOn().retryIf(scenario.AcceptsAll).
-						cancel(scenario.InOnRetry, 2, 0).times(selectRepeats),
 				),
 				forAll(checkNoCallAfterDone, interruptions()...),
 				overMedleys(checkNoCallAfterDone),
 				[]testCase{
+					// A pause of no length is over as it starts, on any clock and after a Reset.
+					ifInstantPausesWork(each(instantPauses().onRetry().cancel(scenario.InOnRetry, 2, 0).times(selectRepeats), checkNoCallAfterDone)),
 					throughWrap(wide.cancelled(), checkNoCallAfterDone),
 					ifGrowthIsTame(each(lateCancel(), checkNoCallAfterDone)),
 				},

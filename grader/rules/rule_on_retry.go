@@ -50,6 +50,7 @@ func init() {
 					return checkHooks(r)
 				}),
 				[]testCase{
+					ifInstantPausesWork(each(instantPauses().attempts(40).onRetry(), checkHookCount)),
 					throughWrap(hooked.then(fails(errConn)), checkHooks),
 					ifGrowthIsTame(each(marathon().attempts(1030).onRetry(), checkHooks)),
 				},
@@ -80,6 +81,10 @@ func checkHooks(r run) *finding {
 				span("hook is told", r.pause(n), hook.Pause)
 		}
 	}
+	return checkHookCount(r)
+}
+
+func checkHookCount(r run) *finding {
 	// For a pause that the context cuts short, it may run or not.
 	cutShort := (r.contextEnd() != scenario.Never && r.End >= r.contextEnd() || r.sawDeadlineComing()) && len(r.Hooks) == len(r.Calls)
 	if len(r.Hooks) == r.pauses() || cutShort || !r.returned() {

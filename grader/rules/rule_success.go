@@ -26,7 +26,7 @@ func init() {
 				attempts(1).script(succeeds),
 				attempts(3).script(scenario.Step{Zero: true}),
 				attempts(3).script(slowly(succeeds, time.Minute)).background(),
-				attempts(3).script(succeeds).deadline(time.Hour),
+				attempts(3).script(succeeds).deadline(10*ms),
 				attempts(3).retryOn().script(succeeds),
 				attempts(3).retryOn().retryIf(scenario.AcceptsNone).script(succeeds),
 			)...)

@@ -54,6 +54,7 @@ func scenariosOf(t *testing.T, stage Stage) []scenario.Scenario {
 }
 
 func TestCoreScenariosUseOnlyTheCore(t *testing.T) {
+	reachDeadline := 0
 	for _, s := range scenariosOf(t, Core) {
 		policy := policyLiteral(s.Policy)
 		assert.False(t, s.Policy.Jitter != 0 || s.Policy.OnRetry || s.Concurrent, policy)
@@ -62,11 +63,12 @@ func TestCoreScenariosUseOnlyTheCore(t *testing.T) {
 			pauses := r.wantCalls() - 1
 			assert.Equal(t, scenario.NoCancel, r.Context.Cancel, policy)
 			assert.Less(t, base(s.Policy, pauses), min(capOf(s.Policy), defaultCap), policy)
-			if r.Context.Deadline != 0 {
-				assert.Greater(t, r.Context.Deadline, elapsed(s.Policy, pauses), policy)
+			if r.Context.Deadline != 0 && r.Context.Deadline <= elapsed(s.Policy, pauses) {
+				reachDeadline++
 			}
 		}
 	}
+	assert.Equal(t, 2, reachDeadline, "only those of beforeDeadline, which judges nothing after it")
 }
 
 func TestProductionScenariosCanDoWithoutTheHook(t *testing.T) {

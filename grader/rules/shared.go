@@ -85,3 +85,10 @@ func overMedleys(check func(run) *finding) (cases []testCase) {
 	}
 	return cases
 }
+
+// instantPauses has pauses that often come out as no time at all.
+func instantPauses() scene { return attempts(5).delay(1).multiplier(1).jitter(1) }
+
+func ifInstantPausesWork(c testCase) testCase {
+	return c.given(instantPauses().attempts(40), "", run.returned).optional()
+}
