@@ -68,14 +68,21 @@ func forAll(check func(run) *finding, scenes ...scene) []testCase {
 // thing under test. Comparing with it cancels out the mistakes of other rules.
 type control struct {
 	play
-	steady bool // its pauses are the same each time, so they can be compared
+	steady  bool // its pauses are the same each time, so they can be compared
+	onModel bool // and in a plain scene they are right
+}
+
+// twice is the plain scene that tells those two things.
+func twice() scene { return attempts(7).delay(100 * ms).times(2) }
+
+func newControl(plain, twice play) control {
+	return control{plain, pauseThatDiffers(twice.run(0), twice.run(1)) == 0, checkBackoff(twice.run(0)) == nil}
 }
 
 // against checks a scene beside its control.
 func against(plain, s scene, check func(control, play) *finding) testCase {
-	return together([]scene{plain, s, attempts(7).delay(100 * ms).times(2)}, func(plays []play) *finding {
-		twice := plays[2]
-		return check(control{plays[0], pauseThatDiffers(twice.run(0), twice.run(1)) == 0}, plays[1])
+	return together([]scene{plain, s, twice()}, func(plays []play) *finding {
+		return check(newControl(plays[0], plays[2]), plays[1])
 	})
 }
 

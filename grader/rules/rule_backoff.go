@@ -42,7 +42,7 @@ func init() {
 					attempts(6).delay(10*ms).multiplier(1.5),
 					attempts(4).delay(12345678),
 					attempts(5).maxDelay(8100*ms),
-					attempts(7).delay(100*ms).times(2),
+					twice(),
 					attempts(7).delay(500*ms),
 					attempts(12).delay(10*ms),
 				),

@@ -72,11 +72,15 @@ func capped(s scene) testCase {
 		if found := checkCeiling(r); found != nil {
 			return found
 		}
-		reached := false
+		// Only faulty growth that the core rules can see is an excuse.
+		reached, misgrown := false, !c.onModel
+		for n := 1; n <= free.pauses() && base(free.Policy, n) < defaultCap; n++ {
+			misgrown = misgrown || !near(free.pause(n), base(free.Policy, n))
+		}
 		for n := 1; n <= min(r.pauses(), free.pauses()) && c.steady; n++ {
-			want := min(free.pause(n), limit)
-			if n > 1 && free.pause(n) >= defaultCap && free.pause(n) == free.pause(n-1) && near(free.pause(2), base(r.Policy, 2)) {
-				want = base(r.Policy, n) // the far cap was not honoured either
+			want := base(r.Policy, n)
+			if misgrown {
+				want = min(free.pause(n), limit)
 			}
 			if got := r.pause(n); !near(got, want) && !near(got, base(r.Policy, n)) {
 				return r.fail("pause %d lasted %s instead of %s, with the cap at %s", n, brief(got), brief(want), brief(limit)).

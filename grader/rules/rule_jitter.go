@@ -103,15 +103,14 @@ const spreadRuns = 76
 
 // spread judges many short runs, around the bases that the submission shows without jitter.
 func spread(scenes ...scene) testCase {
-	all := []scene{attempts(7).delay(100 * ms).times(2)}
+	all := []scene{twice()}
 	for _, s := range scenes {
 		all = append(all, calm(s), s)
 	}
 	return together(all, func(plays []play) *finding {
-		steady := pauseThatDiffers(plays[0].run(0), plays[0].run(1)) == 0
 		var samples []sample
 		for pair := range slices.Chunk(plays[1:], 2) {
-			drawn, found := newSample(control{pair[0], steady}, pair[1])
+			drawn, found := newSample(newControl(pair[0], plays[0]), pair[1])
 			if found == nil {
 				found = drawn.checkFresh()
 			}
@@ -133,7 +132,7 @@ func spread(scenes ...scene) testCase {
 func ifOnModel(scenes ...scene) testCase {
 	s := scenes[0]
 	return together([]scene{calm(s), s}, func(plays []play) *finding {
-		drawn, found := newSample(control{plays[0], true}, plays[1])
+		drawn, found := newSample(control{play: plays[0]}, plays[1])
 		if found != nil {
 			return found
 		}
