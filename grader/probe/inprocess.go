@@ -2,6 +2,7 @@ package probe
 
 import (
 	"testing"
+	"testing/synctest"
 
 	"example.com/retrykata/grader/scenario"
 )
@@ -19,7 +20,8 @@ func InProcess(t *testing.T, subject Subject) func([]scenario.Scenario) ([]*scen
 				here, results.slots = append(here, s), append(results.slots, &traces[i])
 			}
 		}
-		Play(t, subject, here, &results)
+		bubbles := Bubbles{Run: func(f func()) { synctest.Test(t, func(*testing.T) { f() }) }, Wait: synctest.Wait}
+		Play(bubbles, subject, here, &results)
 		return traces, nil
 	}
 }

@@ -3,8 +3,6 @@ package probe
 import (
 	"runtime"
 	"sync/atomic"
-	"testing"
-	"testing/synctest"
 	"time"
 
 	"example.com/retrykata/grader/scenario"
@@ -16,7 +14,14 @@ type Observer interface {
 	Finished(scenario.Trace) // the next scenario's trace
 }
 
+// Bubbles is testing/synctest, without the need for a *testing.T.
+type Bubbles struct {
+	Run  func(func())
+	Wait func()
+}
+
 type player struct {
+	bubbles Bubbles
 	layout
 	subject  Subject
 	observer Observer
@@ -33,14 +38,14 @@ type player struct {
 
 // Play plays scenarios in order. It stops early if one of them stalls, and
 // then leaves that scenario's goroutines behind.
-func Play(t *testing.T, subject Subject, scenarios []scenario.Scenario, observer Observer) {
-	p := &player{layout: subject.layout(), subject: subject, observer: observer, queue: scenarios}
+func Play(bubbles Bubbles, subject Subject, scenarios []scenario.Scenario, observer Observer) {
+	p := &player{bubbles: bubbles, layout: subject.layout(), subject: subject, observer: observer, queue: scenarios}
 	for len(p.queue) > 0 {
 		burst := make(chan struct{})
 		go func() {
 			defer close(burst)
 			defer func() { _ = recover() }() // a bubble panics over the leaks that a trace has noted
-			synctest.Test(t, p.playInBubble)
+			bubbles.Run(p.playInBubble)
 		}()
 		if stacks, stalled := p.watch(burst); stalled {
 			observer.Finished(scenario.Trace{Lacks: p.lacks, Abort: scenario.Stalled, Stack: stacks})
@@ -55,7 +60,7 @@ const bubbleLifetime = 100 * 365 * 24 * time.Hour
 // playInBubble keeps one bubble for as long as it is clean. So no two runs
 // start at the same instant, and a timer or channel that the submission keeps
 // between calls stays usable.
-func (p *player) playInBubble(*testing.T) {
+func (p *player) playInBubble() {
 	p.worker, p.impatient, p.stuck = startWorker(), time.NewTimer(patience), false
 	defer p.worker.dismiss()
 	born, goroutines := time.Now(), runtime.NumGoroutine()
@@ -89,7 +94,7 @@ func (p *player) play(s scenario.Scenario, goroutines int) scenario.Trace {
 
 	var leak string
 	tidy := func() bool {
-		synctest.Wait()
+		p.bubbles.Wait()
 		more := runtime.NumGoroutine() > goroutines
 		// On one processor the count is exact, and far cheaper than goleak.
 		if s.FindLeaks && (more || runtime.GOMAXPROCS(0) > 1) {
@@ -106,7 +111,7 @@ func (p *player) play(s scenario.Scenario, goroutines int) scenario.Trace {
 		trace.Stack = p.whereStuck()
 	}
 	stage.release()
-	synctest.Wait()
+	p.bubbles.Wait()
 	trace.Leak, trace.Untidy = leak, p.stuck || runtime.NumGoroutine() > goroutines
 	return trace
 }

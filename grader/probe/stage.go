@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
-	"testing/synctest"
 	"time"
 
 	"example.com/retrykata/grader/scenario"
@@ -70,7 +69,7 @@ func (st *stage) perform() {
 	} else {
 		st.inTurn()
 	}
-	synctest.Wait()
+	st.bubbles.Wait()
 	for _, r := range st.runs {
 		r.awaitCall()
 	}

@@ -61,7 +61,9 @@ func Open(ctx context.Context, notices io.Writer) (*Kit, error) {
 			return nil, err
 		}
 	}
-	maps.DeleteFunc(k.module, func(name string, _ []byte) bool { return path.Base(name) == "source.go" })
+	maps.DeleteFunc(k.module, func(name string, _ []byte) bool {
+		return slices.Contains([]string{"source.go", "inprocess.go"}, path.Base(name)) // of no use to the child, and slow to link
+	})
 	if err := k.findToolchain(ctx); err != nil {
 		return nil, err
 	}
@@ -94,7 +96,7 @@ func digest(parts ...string) string {
 // nothing that a submission could share unsafely, and the probe lives in them.
 var unwatched = []string{
 	gomod.Path + "/...", "go.uber.org/goleak/...", "github.com/benbjohnson/clock",
-	"context", "errors", "fmt", "math", "os", "path/...", "runtime/...", "strconv", "syscall", "testing/...", "time", "unicode/...",
+	"context", "errors", "fmt", "math", "os", "path/...", "runtime/...", "strconv", "syscall", "time", "unicode/...",
 	"internal/poll", "internal/strconv", "internal/syscall/...", "internal/fmtsort", "internal/reflectlite",
 }
 

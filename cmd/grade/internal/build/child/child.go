@@ -12,7 +12,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
-	"testing"
 	"time"
 	_ "unsafe" // for go:linkname
 
@@ -78,7 +77,7 @@ func watchInit() {
 }
 
 // Main plays the scenarios. It does not return.
-func Main(subject probe.Subject) {
+func Main(bubbles probe.Bubbles, subject probe.Subject) {
 	if runtime.NumGoroutine() > ours {
 		const here = "example.com/retrykata/cmd/grade/internal/build/child."
 		if err := goleak.Find(goleak.IgnoreAnyFunction(here+"awaitHangUp"), goleak.IgnoreAnyFunction(here+"watchInit")); err != nil {
@@ -88,12 +87,12 @@ func Main(subject probe.Subject) {
 	started.Store(true)
 	parent.Progressed()
 
-	// synctest.Test needs a *testing.T.
-	play := func(t *testing.T) {
-		probe.Play(t, subject, scenarios, parent)
+	// Not on the main goroutine, which is tied to its thread during init.
+	go func() {
+		probe.Play(bubbles, subject, scenarios, parent)
 		syscall.Exit(0) // os.Exit would let the race detector sleep for a second
-	}
-	testing.Main(func(_, _ string) (bool, error) { return true, nil }, []testing.InternalTest{{Name: "Probe", F: play}}, nil, nil)
+	}()
+	select {}
 }
 
 // A link is the way back to the parent.
