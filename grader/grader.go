@@ -4,10 +4,12 @@ package grader
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
+	"sync"
 	"testing"
 
+	"example.com/retrykata/grader/inprocess"
+	"example.com/retrykata/grader/judge"
 	"example.com/retrykata/grader/probe"
 	"example.com/retrykata/grader/rules"
 	"example.com/retrykata/grader/scenario"
@@ -17,52 +19,66 @@ import (
 //
 //	func TestRules(t *testing.T) { grader.Run(t, retry.Do, retry.Wrap) }
 //
-// It plays on a fake clock in the test's own process, so a debugger works.
-// That leaves out what takes a process of its own (a fixed seed, an endless
-// loop, a crash, a goroutine or timer kept from one test to the next) and,
-// without -race, data races. Leaks are looked
-// for in the whole process, so do not run it beside parallel tests.
+// It plays on a fake clock in the test's own process, so a debugger works. That
+// leaves out other types than these, and what takes a process of its own: a fixed
+// seed, an endless loop, a crash, a goroutine or timer kept from one test to the
+// next. Without -race, concurrency can fail but not pass. Leaks are looked for in
+// the whole process, so do not run it beside parallel tests.
 func Run[Policy any](
 	t *testing.T,
 	do func(context.Context, Policy, func(context.Context) (int, error)) (int, error),
 	wrap func(Policy, func(context.Context, string) (int, error)) func(context.Context, string) (int, error),
 ) {
 	t.Helper()
-	subject := probe.NewSubject(do, wrap)
-
-	// A lock held across a pause is never released, and would stall the rules after it.
-	all := rules.All()
-	i := slices.Index(rules.IDs(all), "concurrency")
-	for _, rule := range slices.Concat(all[:i], all[i+1:], all[i:i+1]) {
-		t.Run(rule.ID, func(t *testing.T) {
-			outcome, err := rules.NewPlan([]rules.Rule{rule}).Grade(probe.InProcess(t, subject))
-			if err != nil {
-				t.Fatal(err)
-			}
-			if verdict := outcome.Verdicts[0]; verdict.Status != rules.Pass {
-				t.Error(describe(verdict))
-			}
-		})
+	player := inprocess.NewPlayer(t, inprocess.Subject(do, wrap))
+	// Stage by stage, so that a crash in one leaves the results of those before it.
+	for _, group := range rules.ByStage(rules.All()) {
+		grade := sync.OnceValues(func() (judge.Outcome, error) { return judge.NewPlan(group.Rules).Grade(player.Play) })
+		for i, rule := range group.Rules {
+			t.Run(rule.ID, func(t *testing.T) {
+				outcome, err := grade()
+				if err != nil {
+					t.Fatal(err)
+				}
+				report(t, outcome.Verdicts[i])
+			})
+		}
 	}
 }
 
 // IsStub reports whether do is still the kata's stub.
-func IsStub[Policy any](t *testing.T, do func(context.Context, Policy, func(context.Context) (int, error)) (int, error)) bool {
+func IsStub[Policy any](
+	t *testing.T,
+	do func(context.Context, Policy, func(context.Context) (int, error)) (int, error),
+) bool {
 	t.Helper()
-	succeed := scenario.Scenario{Runs: []scenario.Run{{Script: []scenario.Step{{}}}}}
-	traces, _ := probe.InProcess(t, probe.NewSubject(do, nil))([]scenario.Scenario{succeed})
+	succeeds := rules.Basics[0].Point.Scenario()
+	traces, _ := inprocess.NewPlayer(t, inprocess.Subject(do, nil)).Play([]scenario.Scenario{succeeds})
 	return traces[0].IsStub()
 }
 
-func describe(v rules.Verdict) string {
-	if v.Evidence == nil {
-		return fmt.Sprintf("%s: %s", v.Status, v.Message)
+func report(t *testing.T, v judge.Verdict) {
+	t.Helper()
+	switch {
+	case v.Status == judge.Blocked && v.BlockedBy != "":
+		t.Errorf("blocked: %s; fix %s first", v.Message, v.BlockedBy)
+	case v.Status == judge.Blocked:
+		t.Errorf("blocked: %s", v.Message)
+	case v.Status == judge.Fail:
+		t.Error(describe(v))
+	case v.Rule.FindsRaces && !probe.DetectsRaces:
+		t.Skip("nothing failed, but data races go unchecked without -race")
 	}
+}
+
+func describe(v judge.Verdict) string {
 	lines := []string{v.Message, v.Evidence.Policy, v.Evidence.Story}
 	for _, row := range v.Evidence.Timeline {
 		if row.Want != "" {
-			lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s: want %s, got %s  %s", row.Label, row.Want, row.Got, row.Note)))
+			line := fmt.Sprintf("%s: want %s, got %s  %s", row.Label, row.Want, row.Got, row.Note)
+			lines = append(lines, strings.TrimSpace(line))
 		}
 	}
-	return strings.TrimSpace(strings.Join(append(lines, "hint: "+v.Hint, v.Evidence.Stack), "\n"))
+	lines = append(lines, "hint: "+v.Hint, v.Evidence.Stack)
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }

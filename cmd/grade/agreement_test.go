@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/retrykata/grader/corpus"
-	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/grader/judge"
 )
 
 var agreeEvery = flag.Int("agree-every", 8, "compare go test with grade on every nth answer of the corpus")
@@ -35,7 +35,7 @@ func TestGoTestAgreesWithGrade(t *testing.T) {
 			require.NoError(t, os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o666))
 			out := execute(t, command(corpus.Root(t), "go", "test", "-v", "-vet=off", "-overlay", filepath.Join(dir, "overlay.json"), "./task"))
 			for _, rule := range verdict(t, command(dir, "grade", "retry.go")).Rules {
-				want := map[bool]string{true: "PASS", false: "FAIL"}[rule.Status == rules.Pass]
+				want := map[bool]string{true: "PASS", false: "FAIL"}[rule.Status == judge.Pass]
 				assert.True(t, strings.Contains(out.stdout, "--- "+want+": TestRules/"+rule.ID+" "), "go test does not %s %s", want, rule.ID)
 			}
 		})

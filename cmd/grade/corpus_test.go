@@ -13,6 +13,7 @@ import (
 
 	"example.com/retrykata/cmd/grade/internal/result"
 	"example.com/retrykata/grader/corpus"
+	"example.com/retrykata/grader/judge"
 	"example.com/retrykata/grader/rules"
 )
 
@@ -40,7 +41,7 @@ func checkAnswer(t *testing.T, answer corpus.Answer, r *result.Result) {
 	if strings.Contains(answer.Says, "race detector") && !r.Checks.Race {
 		t.Skip("this Go has no race detector")
 	}
-	require.Equal(t, rules.Fail, mark.Status, "%s %+v", mark.Message, r.Problems)
+	require.Equal(t, judge.Fail, mark.Status, "%s %+v", mark.Message, r.Problems)
 	assert.Contains(t, mark.Message, answer.Says)
 }
 

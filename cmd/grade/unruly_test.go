@@ -18,7 +18,7 @@ import (
 	"example.com/retrykata/cmd/grade/internal/result"
 	"example.com/retrykata/cmd/grade/internal/submission"
 	"example.com/retrykata/grader/corpus"
-	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/grader/judge"
 )
 
 func TestUnruly(t *testing.T) {
@@ -34,7 +34,7 @@ func TestUnruly(t *testing.T) {
 			assert.Contains(t, fmt.Sprint(r.Rule(answer.Rule).Lines), answer.Line)
 		}
 		for _, id := range answer.Keeps {
-			assert.Equal(t, rules.Pass, r.Rule(id).Status, "%s: %s", id, r.Rule(id).Message)
+			assert.Equal(t, judge.Pass, r.Rule(id).Status, "%s: %s", id, r.Rule(id).Message)
 		}
 		if strings.Contains(answer.Name, "exits") {
 			assert.Zero(t, r.Score)

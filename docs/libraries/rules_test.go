@@ -3,6 +3,7 @@ package libraries
 import (
 	"testing"
 
+	"example.com/retrykata/grader/judge"
 	"example.com/retrykata/grader/probe"
 	"example.com/retrykata/grader/rules"
 	retry "example.com/retrykata/solution"
@@ -48,7 +49,7 @@ var libraries = []struct {
 
 // Not parallel, because the probe looks for leaks in the whole process.
 func TestRules(t *testing.T) {
-	plan := rules.NewPlan(rules.All())
+	plan := judge.NewPlan(rules.All())
 	for _, library := range libraries {
 		t.Run(library.name, func(t *testing.T) {
 			for id := range library.misses {
@@ -63,7 +64,7 @@ func TestRules(t *testing.T) {
 			score := 0
 			for _, v := range outcome.Verdicts {
 				reason, listed := library.misses[v.Rule.ID]
-				switch passed := v.Status == rules.Pass; {
+				switch passed := v.Status == judge.Pass; {
 				case passed && listed:
 					t.Errorf("%s: passed, but is listed as missed: %s", v.Rule.ID, reason)
 				case passed:

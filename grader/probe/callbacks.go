@@ -2,7 +2,6 @@ package probe
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -16,22 +15,16 @@ const spare = 8
 
 func (r *run) limit() int { return max(r.stage.Policy.Attempts, 3) + spare }
 
-// call is fn.
-func (r *run) call(ctx context.Context, argument string) (int, error) {
+// call is fn. Its argument and its result are numbered, whatever their types.
+func (r *run) call(ctx context.Context, argument int) (int, error) {
 	n := r.enter(ctx, argument)
 	step := r.Step(n)
-	sawDone := r.work(ctx, n, step.Takes)
 	err := step.Err.Build()
-	if step.Nested && errors.Is(r.inherited, err) {
-		err = r.inherited
+	if step.Secondhand {
+		err = r.secondhand[step.Err]
 	}
-
-	var thrown any
-	if step.Panic {
-		if thrown = err; err == nil {
-			thrown = "boom"
-		}
-	}
+	sawDone := r.work(ctx, n, step.Takes)
+	thrown := panicValue(step.Panic)
 	r.leave(n, sawDone, err, thrown)
 	if r.stage.Concurrent {
 		runtime.Gosched() // interleave the callers, so that their races show
@@ -42,28 +35,48 @@ func (r *run) call(ctx context.Context, argument string) (int, error) {
 	return r.ValueOf(n), err
 }
 
-func (r *run) enter(ctx context.Context, argument string) (n int) {
+func panicValue(kind scenario.Panic) (value any) {
+	switch kind {
+	case scenario.PanicString:
+		return "boom"
+	case scenario.PanicError:
+		return scenario.Err{Sentinel: scenario.ErrConn}.Build()
+	case scenario.PanicSlice:
+		return []string{"boom"}
+	case scenario.PanicRuntimeError:
+		defer func() { value = recover() }()
+		var none []int
+		return none[kind]
+	}
+	return nil
+}
+
+func (r *run) enter(ctx context.Context, argument int) (n int) {
 	call := scenario.Call{
-		End: scenario.Never, SawDone: scenario.Never,
+		End:         scenario.Never,
+		SawDone:     scenario.Never,
 		OwnArgument: argument == r.argument,
-		OwnValue:    r.Context.Background || ctx.Value(valueKey{}) == r.argument,
+		OwnValue:    r.Context.Background || ctx.Value(runKey{}) == r,
 	}
 	deadline, hasDeadline := ctx.Deadline()
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(r.record.Calls) >= r.limit() {
-		r.record.Ending, r.record.End = scenario.Runaway, r.now()
+		r.record.Ending = scenario.Runaway
+		r.record.End = r.now()
 		runtime.Goexit() // unlike a panic, this cannot be swallowed
 	}
-	r.stage.progress.Add(1)
+	countUnseen(&r.stage.progress)
 	if hasDeadline {
 		call.Deadline = deadline.Sub(r.start)
 	}
 	call.Start = r.now()
-	call.AfterDone = r.record.Cancelled != scenario.Never || r.Context.Deadline != 0 && call.Start >= r.Context.Deadline
-	if n := len(r.record.Calls); n == 32 { // a long run, so grow once
-		r.record.Calls, r.errs = slices.Grow(r.record.Calls, r.limit()-n), slices.Grow(r.errs, r.limit()-n)
+	expired := r.Context.Deadline != 0 && call.Start >= r.Context.Deadline
+	call.AfterDone = expired || r.record.Cancelled != scenario.Never
+	if made := len(r.record.Calls); made == 32 { // a long run, so grow once
+		r.record.Calls = slices.Grow(r.record.Calls, r.limit()-made)
+		r.errs = slices.Grow(r.errs, r.limit()-made)
 	}
 	r.record.Calls = append(r.record.Calls, call)
 	return len(r.record.Calls)
@@ -100,7 +113,7 @@ func (r *run) leave(n int, sawDone time.Duration, err error, thrown any) {
 	if at := r.Context.At; r.Context.Cancel == scenario.InPause && at.Call == n {
 		r.cleanup = append(r.cleanup, time.AfterFunc(at.After, func() { r.cancelIf(scenario.InPause, n) }).Stop)
 	}
-	if r.Freeze.Call == n {
+	if r.Freeze.Call == n && r.stage.freezer != nil {
 		r.cleanup = append(r.cleanup, time.AfterFunc(r.Freeze.After, r.freeze).Stop)
 	}
 }

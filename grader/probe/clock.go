@@ -15,10 +15,10 @@ import (
 // a fake one, and a better one than clock.Mock: its timers behave as Go's do.
 func newClock(st *stage) clock.Clock {
 	switch {
-	case slices.ContainsFunc(st.Runs, func(r scenario.Run) bool { return r.Freeze.Call > 0 }):
+	case st.Policy.Clock == scenario.StoppableClock:
 		st.freezer = &freezer{Clock: clock.New(), behind: 20 * 365 * 24 * time.Hour}
 		return derived{st.freezer}
-	case slices.ContainsFunc(st.Runs, func(r scenario.Run) bool { return r.Context.Cancel == scenario.AsPauseEnds }):
+	case slices.ContainsFunc(st.Runs, func(r scenario.Run) bool { return r.Context.Cancel == scenario.InTimer }):
 		return derived{&lingerer{Clock: clock.New(), stage: st}}
 	}
 	return clock.New()
@@ -36,7 +36,7 @@ func (c derived) WithDeadline(ctx context.Context, t time.Time) (context.Context
 	return c.WithTimeout(ctx, c.Until(t))
 }
 
-// A lingerer plays scenario.AsPauseEnds.
+// A lingerer plays scenario.InTimer.
 type lingerer struct {
 	clock.Clock
 	stage *stage
@@ -69,10 +69,11 @@ func (c *lingerer) linger(d time.Duration) {
 	}
 	at := r.Context.At
 	n, call := r.lastCall()
-	// A far longer wait is a placeholder, about to be stopped and Reset.
-	if n > 0 && n == at.Call && d <= 4*at.After && r.now()+d >= call.End+at.After {
+	moment := call.End + at.After
+	placeholder := d > 4*at.After // about to be stopped and Reset
+	if n == at.Call && call.End != scenario.Never && !placeholder && r.now() < moment && moment <= r.now()+d {
 		time.Sleep(d + 1)
-		r.cancelIf(scenario.AsPauseEnds, at.Call)
+		r.cancelIf(scenario.InTimer, at.Call)
 	}
 }
 
@@ -107,7 +108,7 @@ func (c *freezer) Ticker(d time.Duration) *clock.Ticker {
 	ticker := c.Clock.Ticker(d)
 	c.track(func() func() {
 		ticker.Stop()
-		return func() { ticker.Reset(time.Second) }
+		return func() { ticker.Reset(d) }
 	})
 	return ticker
 }
@@ -146,7 +147,7 @@ func (c *freezer) track(stop func() (resume func())) {
 	}
 }
 
-// standStill stops the clock for a while. What was pending then fires a second later.
+// standStill stops the clock for a while. A timer that was pending then fires a second later.
 func (c *freezer) standStill(length time.Duration) {
 	c.mu.Lock()
 	c.frozenAt = time.Now()

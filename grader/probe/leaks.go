@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"go.uber.org/goleak"
+
+	"example.com/retrykata/grader/scenario"
 )
 
 // enoughLeaks is where the search stops: goleak dumps every stack 21 times
@@ -24,8 +26,12 @@ func (l *leakFinder) prepare() {
 }
 
 // find describes the goroutines that are left, with the bubble at rest.
-func (l *leakFinder) find() string {
+// more says that their number has grown.
+func (l *leakFinder) find(more bool) string {
 	if l.found >= enoughLeaks {
+		if more {
+			return scenario.LeakWithoutStacks
+		}
 		return ""
 	}
 	start := time.Now()

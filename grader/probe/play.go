@@ -24,9 +24,11 @@ type player struct {
 	bubbles Bubbles
 	layout
 	subject  Subject
+	byTypes  [4]numbered
 	observer Observer
 	queue    []scenario.Scenario
 	hangs    int
+	races    int
 	leaks    leakFinder
 	progress atomic.Int64
 
@@ -39,7 +41,8 @@ type player struct {
 // Play plays scenarios in order. It stops early if one of them stalls, and
 // then leaves that scenario's goroutines behind.
 func Play(bubbles Bubbles, subject Subject, scenarios []scenario.Scenario, observer Observer) {
-	p := &player{bubbles: bubbles, layout: subject.layout(), subject: subject, observer: observer, queue: scenarios}
+	p := &player{bubbles: bubbles, subject: subject, byTypes: subject.byTypes(), observer: observer, queue: scenarios}
+	p.layout = subject.layout()
 	for len(p.queue) > 0 {
 		burst := make(chan struct{})
 		go func() {
@@ -70,7 +73,9 @@ func (p *player) playInBubble() {
 		p.queue = p.queue[1:]
 		goroutines = min(goroutines, runtime.NumGoroutine()) // in case one of ours was still exiting
 		trace := p.play(next, goroutines)
-		trace.Lacks, trace.Raced = p.lacks, raceErrors() > 0
+		trace.Lacks = p.lacks
+		trace.Raced = raceErrors() > p.races
+		p.races = raceErrors()
 		p.progress.Add(1)
 		p.observer.Finished(trace)
 		if trace.Untidy {
@@ -83,12 +88,10 @@ func (p *player) playInBubble() {
 const afterglow = 49*time.Hour + 1234567891
 
 func (p *player) play(s scenario.Scenario, goroutines int) scenario.Trace {
-	if s.Wrapped && p.lacks&scenario.Wrap != 0 {
+	if funcs := p.byTypes[s.Types]; funcs.do == nil || s.Wrapped && funcs.wrap == nil {
 		return scenario.Trace{Abort: scenario.Skipped}
 	}
-	if s.FindLeaks {
-		p.leaks.prepare()
-	}
+	p.leaks.prepare()
 	stage := newStage(p, s)
 	stage.perform()
 
@@ -97,8 +100,8 @@ func (p *player) play(s scenario.Scenario, goroutines int) scenario.Trace {
 		p.bubbles.Wait()
 		more := runtime.NumGoroutine() > goroutines
 		// On one processor the count is exact, and far cheaper than goleak.
-		if s.FindLeaks && (more || runtime.GOMAXPROCS(0) > 1) {
-			leak = p.leaks.find()
+		if !p.stuck && (more || runtime.GOMAXPROCS(0) > 1) {
+			leak = p.leaks.find(more)
 		}
 		return leak == "" && !more
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"sync"
 	"time"
 
@@ -14,9 +15,9 @@ import (
 // a shared one would order the callers and hide their races.
 type run struct {
 	scenario.Run
-	stage     *stage
-	inherited error // what the run before returned
-	argument  string
+	stage      *stage
+	argument   int                    // its number; 0 is the zero value
+	secondhand map[scenario.Err]error // what another Do made of each error
 
 	mu      sync.Mutex
 	start   time.Time
@@ -24,18 +25,20 @@ type run struct {
 	cancel  context.CancelCauseFunc
 	cleanup []func() bool
 	errs    []error // what each finished call returned
-	result  error   // what Do returned
+	looks   int     // calls of Done since the call that Context.At names
 	thrown  any     // what fn panicked with
 	record  scenario.Record
 }
 
-type valueKey struct{}
+// runKey finds the run in its context.
+type runKey struct{}
 
 var errCause = errors.New("custom cause")
 
-func newRun(st *stage, script scenario.Run, argument string) *run {
+func newRun(st *stage, script scenario.Run, index int) *run {
+	argument := [...]int{scenario.OwnArgument: index + 1, scenario.SharedArgument: 1, scenario.ZeroArgument: 0}
 	return &run{
-		Run: script, stage: st, argument: argument, start: time.Now(),
+		Run: script, stage: st, argument: argument[script.Argument], start: time.Now(),
 		record: scenario.Record{Cancelled: scenario.Never, Frozen: scenario.Never},
 	}
 }
@@ -43,32 +46,52 @@ func newRun(st *stage, script scenario.Run, argument string) *run {
 func (r *run) now() time.Duration { return time.Since(r.start) }
 
 func (r *run) perform() {
+	for _, step := range r.Script {
+		if step.Secondhand {
+			if r.secondhand == nil {
+				r.secondhand = map[scenario.Err]error{}
+			}
+			r.secondhand[step.Err] = r.stage.giveUpOn(step.Err.Build())
+		}
+	}
 	time.Sleep(r.After)
-	ctx := r.begin()
+	if r.Inside {
+		r.stage.inAnotherDo(r.performIn)
+	} else {
+		r.performIn(context.Background())
+	}
+}
+
+func (r *run) performIn(parent context.Context) {
+	ctx := r.begin(parent)
 	r.cancelIf(scenario.BeforeDo, 0)
 	r.guard(func() {
 		if r.stage.Wrapped {
 			r.returned(r.stage.wrapped(ctx, r.argument))
 			return
 		}
-		r.returned(r.stage.subject.do(ctx, r.stage.policy, func(ctx context.Context) (int, error) {
+		r.returned(r.stage.funcs.do(ctx, r.stage.policy, func(ctx context.Context) (int, error) {
 			return r.call(ctx, r.argument)
 		}))
 	})
 }
 
-func (r *run) begin() context.Context {
+// begin starts the run's time, and returns its context.
+func (r *run) begin(parent context.Context) context.Context {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.start, r.ctx = time.Now(), context.Background()
+	r.start = time.Now()
 	if r.Context.Background {
-		return r.ctx
+		return parent
 	}
-	r.ctx, r.cancel = context.WithCancelCause(context.WithValue(r.ctx, valueKey{}, r.argument))
+	r.ctx, r.cancel = context.WithCancelCause(context.WithValue(parent, runKey{}, r))
 	if r.Context.Deadline != 0 {
 		var stop context.CancelFunc
 		r.ctx, stop = context.WithTimeoutCause(r.ctx, r.Context.Deadline, r.cause())
 		r.cleanup = append(r.cleanup, func() bool { stop(); return true })
+	}
+	if r.Context.Cancel == scenario.InDone || r.Context.Cancel == scenario.InSecondDone {
+		return slowContext{r.ctx, r}
 	}
 	return r.ctx
 }
@@ -94,7 +117,7 @@ func (r *run) guard(submission func()) {
 		switch {
 		case r.record.Ending == scenario.Runaway:
 			return
-		case value != nil && value == r.thrown:
+		case value != nil && identical(value, r.thrown):
 			ending = scenario.Passed
 		case value != nil:
 			ending = scenario.Panicked
@@ -116,7 +139,7 @@ func (r *run) returned(value int, err error) {
 	var want, got *scenario.Failure
 	result := scenario.Result{
 		Nil:              err == nil,
-		IsLast:           last != nil && errors.Is(err, last),
+		IsLast:           last != nil && holds(err, last),
 		AsLast:           !errors.As(last, &want) || errors.As(err, &got) && got == want,
 		Canceled:         errors.Is(err, context.Canceled),
 		DeadlineExceeded: errors.Is(err, context.DeadlineExceeded),
@@ -126,7 +149,16 @@ func (r *run) returned(value int, err error) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.record.Value, r.record.Err, r.result = value, result, err
+	r.record.Value = value
+	r.record.Err = result
+}
+
+// holds is errors.Is. That can never find an uncomparable error with no Is method, so there its type will do.
+func holds(err, target error) bool {
+	if errors.Is(target, target) { //nolint:gocritic // whether it can be found at all
+		return errors.Is(err, target)
+	}
+	return errors.As(err, reflect.New(reflect.TypeOf(target)).Interface())
 }
 
 // awaitCall lets a call that Do has walked away from run to its end.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -16,10 +14,11 @@ import (
 type stage struct {
 	*player
 	scenario.Scenario
-	policy  anyPolicy
-	wrapped Lookup
+	funcs   numbered
+	policy  AnyPolicy
+	wrapped lookup
 	runs    []*run
-	freezer *freezer // Policy.Clock, if a run freezes it
+	freezer *freezer // Policy.Clock, if it can stop
 
 	retryOn, retryOnBefore []error
 
@@ -29,32 +28,10 @@ type stage struct {
 }
 
 func newStage(p *player, s scenario.Scenario) *stage {
-	st := &stage{player: p, Scenario: s}
-	values := settings{
-		Attempts: s.Policy.Attempts, Delay: s.Policy.Delay, Multiplier: s.Policy.Multiplier,
-		MaxDelay: s.Policy.MaxDelay, Jitter: s.Policy.Jitter,
-	}
-	if len(s.Policy.RetryOn) > 0 || s.Policy.EmptyRetryOn {
-		// The spare capacity shows an append that writes into the caller's array.
-		st.retryOn = make([]error, len(s.Policy.RetryOn)+2)
-		for i, err := range s.Policy.RetryOn {
-			st.retryOn[i] = err.Build()
-		}
-		st.retryOnBefore = slices.Clone(st.retryOn)
-		values.RetryOn = st.retryOn[:len(s.Policy.RetryOn)]
-	}
-	if s.Policy.RetryIf != scenario.NoPredicate {
-		values.RetryIf = st.retryIf
-	}
-	if s.Policy.OnRetry {
-		values.OnRetry = st.onRetry
-	}
-	if !s.Policy.NilClock {
-		values.Clock = newClock(st)
-	}
-	st.policy = p.newPolicy(values)
+	st := &stage{player: p, Scenario: s, funcs: p.byTypes[s.Types]}
+	st.policy = st.newPolicy(s.Policy)
 	for i, script := range s.Runs {
-		st.runs = append(st.runs, newRun(st, script, argumentPrefix+strconv.Itoa(i)))
+		st.runs = append(st.runs, newRun(st, script, i))
 	}
 	return st
 }
@@ -77,12 +54,13 @@ func (st *stage) perform() {
 
 func (st *stage) inTurn() {
 	for i, r := range st.runs {
-		if before := st.current.Swap(r); before != nil {
-			r.inherited = before.result
-		}
+		st.current.Store(r)
 		if !st.work(r.perform) {
 			st.runs = st.runs[:i+1]
 			return
+		}
+		if r.Freeze.Call > 0 {
+			time.Sleep(2 * scenario.FreezeLength) // the clock may stop after the run is over, and must go again before the next
 		}
 	}
 }
@@ -106,8 +84,8 @@ func (st *stage) atOnce() {
 func (st *stage) wrap() bool {
 	st.wrapping.Store(true)
 	defer st.wrapping.Store(false)
-	r := &run{stage: st, start: time.Now()}
-	st.work(func() { r.guard(func() { st.wrapped = st.subject.wrap(st.policy, st.lookup) }) })
+	r := newRun(st, scenario.Run{}, 0)
+	st.work(func() { r.guard(func() { st.wrapped = st.funcs.wrap(st.policy, st.lookup) }) })
 	if r.snapshot().Ending != scenario.Returned {
 		st.runs = []*run{r}
 		return false
@@ -115,20 +93,23 @@ func (st *stage) wrap() bool {
 	return true
 }
 
-const argumentPrefix = "key-"
-
-// lookup is the function given to Wrap. When runs overlap, only the argument
-// tells whose call it is.
-func (st *stage) lookup(ctx context.Context, argument string) (int, error) {
+// lookup is the function given to Wrap.
+func (st *stage) lookup(ctx context.Context, argument int) (int, error) {
 	if st.duringWrap() {
 		return 0, nil
 	}
-	r := st.current.Load()
-	if r == nil {
-		i, _ := strconv.Atoi(strings.TrimPrefix(argument, argumentPrefix))
-		r = st.runs[min(max(i, 0), len(st.runs)-1)]
+	return st.caller(ctx, argument).call(ctx, argument)
+}
+
+// caller tells whose call this is. When runs overlap, only the context or the argument can.
+func (st *stage) caller(ctx context.Context, argument int) *run {
+	if r := st.current.Load(); r != nil {
+		return r
 	}
-	return r.call(ctx, argument)
+	if r, ok := ctx.Value(runKey{}).(*run); ok && r.stage == st {
+		return r
+	}
+	return st.runs[min(max(argument-1, 0), len(st.runs)-1)]
 }
 
 func (st *stage) retryIf(err error) bool {
@@ -156,7 +137,7 @@ func (st *stage) duringWrap() bool {
 func (st *stage) trace() scenario.Trace {
 	trace := scenario.Trace{
 		CalledByWrap:   st.calledByWrap.Load(),
-		RetryOnChanged: !slices.EqualFunc(st.retryOn, st.retryOnBefore, identical),
+		RetryOnChanged: !slices.EqualFunc(st.retryOn, st.retryOnBefore, identical[error]),
 	}
 	for _, r := range st.runs {
 		trace.Records = append(trace.Records, r.snapshot())
@@ -171,10 +152,10 @@ func (st *stage) release() {
 	}
 }
 
-// identical is == that does not panic on an uncomparable error.
-func identical(a, b error) bool {
+// identical is == that does not panic on a slice.
+func identical[T any](a, b T) bool {
 	if va, vb := reflect.ValueOf(a), reflect.ValueOf(b); va.Kind() == reflect.Slice && vb.Kind() == reflect.Slice {
 		return va.Pointer() == vb.Pointer()
 	}
-	return a == b //nolint:errorlint // identity is the question
+	return any(a) == any(b)
 }

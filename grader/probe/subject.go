@@ -4,100 +4,140 @@ package probe
 
 import (
 	"context"
-	"reflect"
-	"time"
-
-	"github.com/benbjohnson/clock"
+	"strconv"
 
 	"example.com/retrykata/grader/scenario"
 )
 
+// AnyPolicy is a pointer to a submission's own Policy.
+type AnyPolicy any
+
+// Funcs is a submission's two functions, for one choice of types.
+type Funcs[In, Out any] struct {
+	Do   func(context.Context, AnyPolicy, func(context.Context) (Out, error)) (Out, error)
+	Wrap func(AnyPolicy, func(context.Context, In) (Out, error)) func(context.Context, In) (Out, error)
+}
+
+// A Subject is a submission. A scenario that needs a function which is nil is skipped.
+type Subject struct {
+	NewPolicy  func() AnyPolicy
+	Ints       Funcs[string, int]
+	Interfaces Funcs[any, any]
+	Pointers   Funcs[*int, *int]
+	Slices     Funcs[[]int, []byte]
+}
+
 type (
-	// Task is a function for Do to retry.
-	Task = func(context.Context) (int, error)
-	// Lookup is a function for Wrap to decorate.
-	Lookup = func(context.Context, string) (int, error)
+	task   = func(context.Context) (int, error)
+	lookup = func(context.Context, int) (int, error)
 )
 
-// A Subject is a submission, with its own Policy type hidden.
-type Subject struct {
-	newPolicy func() anyPolicy
-	do        func(context.Context, anyPolicy, Task) (int, error)
-	wrap      func(anyPolicy, Lookup) Lookup // nil if the submission has none
+// numbered is Funcs with a number standing for each value, so that one probe serves all types.
+type numbered struct {
+	do   func(context.Context, AnyPolicy, task) (int, error)
+	wrap func(AnyPolicy, lookup) lookup
 }
 
-// anyPolicy is a pointer to a submission's Policy.
-type anyPolicy any
-
-// NewSubject makes a Subject of a submission's two functions. wrap may be nil.
-//
-// It is compiled anew with each submission. Naming a type of reflect here would double that time.
-func NewSubject[P any](do func(context.Context, P, Task) (int, error), wrap func(P, Lookup) Lookup) Subject {
-	s := Subject{
-		newPolicy: func() anyPolicy { return new(P) },
-		do:        func(ctx context.Context, p anyPolicy, fn Task) (int, error) { return do(ctx, *p.(*P), fn) },
+func (s Subject) byTypes() [4]numbered {
+	return [...]numbered{
+		scenario.Ints:       number(s.Ints, stringCode, intCode),
+		scenario.Interfaces: number(s.Interfaces, interfaceCode, interfaceCode),
+		scenario.Pointers:   number(s.Pointers, pointerCode, pointerCode),
+		scenario.Slices:     number(s.Slices, intsCode, bytesCode),
 	}
-	if wrap != nil {
-		s.wrap = func(p anyPolicy, fn Lookup) Lookup { return wrap(*p.(*P), fn) }
-	}
-	return s
 }
 
-// settings mirrors the kata's Policy, in the order of scenario.Feature.
-type settings struct {
-	Attempts   int
-	Delay      time.Duration
-	Multiplier float64
-	MaxDelay   time.Duration
-	Jitter     float64
-	RetryOn    []error
-	RetryIf    func(error) bool
-	OnRetry    func(int, error, time.Duration)
-	Clock      clock.Clock
-}
-
-// layout maps the fields of settings to those of a submission's Policy, which
-// may have fewer, more, or embedded ones.
-type layout struct {
-	fields [][]int // nil where the field is lacking
-	lacks  scenario.Feature
-}
-
-func (s Subject) layout() layout {
-	want, policy := reflect.TypeFor[settings](), reflect.TypeOf(s.newPolicy()).Elem()
-	l := layout{fields: make([][]int, want.NumField())}
-	for i := range l.fields {
-		if l.fields[i] = findField(policy, want.Field(i)); l.fields[i] == nil {
-			l.lacks |= 1 << i
+func number[In, Out any](funcs Funcs[In, Out], in code[In], out code[Out]) (n numbered) {
+	if funcs.Do != nil {
+		n.do = func(ctx context.Context, p AnyPolicy, fn task) (int, error) {
+			return out.toNumber(funcs.Do(ctx, p, func(ctx context.Context) (Out, error) {
+				return out.toValue(fn(ctx))
+			}))
 		}
 	}
-	if s.wrap == nil {
-		l.lacks |= scenario.Wrap
-	}
-	return l
-}
-
-func findField(policy reflect.Type, want reflect.StructField) []int {
-	if policy.Kind() != reflect.Struct {
-		return nil
-	}
-	field, ok := policy.FieldByName(want.Name)
-	if !ok || !want.Type.AssignableTo(field.Type) {
-		return nil
-	}
-	if _, err := reflect.New(policy).Elem().FieldByIndexErr(field.Index); err != nil {
-		return nil // behind an embedded pointer
-	}
-	return field.Index
-}
-
-// newPolicy returns a pointer to the submission's Policy with these settings.
-func (p *player) newPolicy(values settings) anyPolicy {
-	policy, from := p.subject.newPolicy(), reflect.ValueOf(values)
-	for i, index := range p.fields {
-		if index != nil && !from.Field(i).IsZero() {
-			reflect.ValueOf(policy).Elem().FieldByIndex(index).Set(from.Field(i))
+	if funcs.Wrap != nil {
+		n.wrap = func(p AnyPolicy, fn lookup) lookup {
+			wrapped := funcs.Wrap(p, func(ctx context.Context, argument In) (Out, error) {
+				return out.toValue(fn(ctx, in.decode(argument)))
+			})
+			return func(ctx context.Context, argument int) (int, error) {
+				return out.toNumber(wrapped(ctx, in.value(argument)))
+			}
 		}
 	}
-	return policy
+	return n
+}
+
+// A code turns numbers into values of one type, and back. 0 stands for the zero value.
+type code[V any] struct {
+	encode func(int) V // for any number but 0
+	decode func(V) int
+}
+
+func (c code[V]) value(number int) (value V) {
+	if number != 0 {
+		value = c.encode(number)
+	}
+	return value
+}
+
+func (c code[V]) toValue(number int, err error) (V, error) { return c.value(number), err }
+func (c code[V]) toNumber(value V, err error) (int, error) { return c.decode(value), err }
+
+// stranger numbers a value that the probe never made.
+const stranger = -1
+
+// awkward is what an interface holds: it cannot be compared or hashed, and it happens to be an error.
+type awkward []int
+
+func (awkward) Error() string { return "a value" }
+
+var (
+	intCode    = code[int]{func(n int) int { return n }, func(n int) int { return n }}
+	stringCode = code[string]{strconv.Itoa, parse}
+	intsCode   = code[[]int]{func(n int) []int { return []int{n} }, only}
+	bytesCode  = code[[]byte]{
+		func(n int) []byte { return []byte(strconv.Itoa(n)) },
+		func(text []byte) int { return parse(string(text)) },
+	}
+	pointerCode = code[*int]{
+		func(n int) *int { return &n },
+		func(pointer *int) int {
+			switch {
+			case pointer == nil:
+				return 0
+			case *pointer == 0:
+				return stranger
+			}
+			return *pointer
+		},
+	}
+	interfaceCode = code[any]{
+		func(n int) any { return awkward{n} },
+		func(value any) int {
+			held, ok := value.(awkward)
+			if !ok && value != nil {
+				return stranger
+			}
+			return only(held)
+		},
+	}
+)
+
+func parse(text string) int {
+	number, err := strconv.Atoi(text)
+	if err != nil && text != "" {
+		return stranger
+	}
+	return number
+}
+
+func only(numbers []int) int {
+	switch {
+	case numbers == nil:
+		return 0
+	case len(numbers) == 1:
+		return numbers[0]
+	}
+	return stranger
 }

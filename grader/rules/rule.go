@@ -1,29 +1,52 @@
-// Package rules holds the kata's rules and judges traces by them. The command,
-// go test, the statement and the docs all read this one list. It is not public API.
 package rules
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
-	"example.com/retrykata/grader/scenario"
+	"example.com/retrykata/grader/evidence"
+	"example.com/retrykata/grader/model"
+	"example.com/retrykata/grader/space"
 )
 
 // A Rule is one thing that a submission is marked on, all or nothing.
 type Rule struct {
-	Number    int // its place in the statement
 	ID        string
 	Stage     Stage
 	Points    int
 	Statement string   // Markdown
 	Why       string   // what goes wrong in production without it
-	Hints     []string // from a nudge to nearly the answer
+	Hints     []string // from a nudge that fits any failure to nearly the answer
 	FollowUp  Question // to ask a candidate who missed it
 
-	needs    scenario.Feature // without these it is blocked
-	buildsOn []string         // rules whose failure can explain its own
-	cases    func() []testCase
+	Needs      []string // the fields of Policy, or "Wrap", without which it is blocked
+	Values     []*space.Value
+	Examples   []space.Point
+	Check      Check
+	Situations []*Situation
+
+	// Encloses marks a rule about what surrounds Do. It answers for any symptom of
+	// its stage that shows only that way, and once it fails others do without its values.
+	Encloses bool
+	// FindsRaces marks the rule that a data race fails, and that is unchecked without a race detector.
+	FindsRaces bool
+}
+
+// A Check returns what is wrong in a play, or nil. The play has at least one judged run.
+type Check func(*model.Play) *evidence.Finding
+
+// eachRun applies a check to the runs of a valid policy.
+func eachRun(check func(*model.Run) *evidence.Finding) Check {
+	return func(p *model.Play) *evidence.Finding {
+		for _, r := range p.Judged {
+			if !r.Want.Valid() {
+				return nil
+			}
+			if found := check(r); found != nil {
+				return found
+			}
+		}
+		return nil
+	}
 }
 
 // A Question is something for an interviewer to ask.
@@ -44,78 +67,4 @@ func Stages() []Stage { return []Stage{Core, Production, Polish} }
 // Includes reports whether other is s or a stage before it.
 func (s Stage) Includes(other Stage) bool {
 	return slices.Index(Stages(), other) <= slices.Index(Stages(), s)
-}
-
-var all []Rule
-
-// define adds a rule to the list. Each rule's file calls it once.
-func define(rule Rule) {
-	all = append(all, rule)
-	slices.SortFunc(all, func(a, b Rule) int { return a.Number - b.Number })
-}
-
-// All returns every rule, in the order of the statement.
-func All() []Rule { return slices.Clone(all) }
-
-// IDs returns the ids of the given rules.
-func IDs(rules []Rule) []string {
-	ids := make([]string, len(rules))
-	for i, rule := range rules {
-		ids[i] = rule.ID
-	}
-	return ids
-}
-
-// Find returns the rule with the given id.
-func Find(id string) (Rule, error) {
-	i := slices.Index(IDs(all), id)
-	if i < 0 {
-		return Rule{}, fmt.Errorf("unknown rule %q; the rules are %s", id, strings.Join(IDs(all), ", "))
-	}
-	return all[i], nil
-}
-
-// Select returns the rules up to a stage, and the named ones. With neither it returns all.
-func Select(stage Stage, ids []string) ([]Rule, error) {
-	if stage != "" && !slices.Contains(Stages(), stage) {
-		return nil, fmt.Errorf("unknown stage %q; the stages are core, production, polish", stage)
-	}
-	for _, id := range ids {
-		if _, err := Find(id); err != nil {
-			return nil, err
-		}
-	}
-	if stage == "" && len(ids) == 0 {
-		return All(), nil
-	}
-	return slices.DeleteFunc(All(), func(rule Rule) bool {
-		return !stage.Includes(rule.Stage) && !slices.Contains(ids, rule.ID)
-	}), nil
-}
-
-// A Group is the rules of one stage.
-type Group struct {
-	Stage  Stage
-	Points int
-	Rules  []Rule
-}
-
-// ByStage groups rules that are in the order of the statement.
-func ByStage(rules []Rule) (groups []Group) {
-	for _, rule := range rules {
-		if len(groups) == 0 || groups[len(groups)-1].Stage != rule.Stage {
-			groups = append(groups, Group{Stage: rule.Stage})
-		}
-		group := &groups[len(groups)-1]
-		group.Points, group.Rules = group.Points+rule.Points, append(group.Rules, rule)
-	}
-	return groups
-}
-
-// Points returns the most that the rules give together.
-func Points(rules []Rule) (sum int) {
-	for _, rule := range rules {
-		sum += rule.Points
-	}
-	return sum
 }

@@ -1,72 +1,113 @@
 package rules
 
 import (
-	"slices"
-	"strconv"
 	"time"
 
+	"example.com/retrykata/grader/evidence"
+	"example.com/retrykata/grader/model"
 	"example.com/retrykata/grader/scenario"
+	"example.com/retrykata/grader/space"
 )
 
-func init() {
-	define(Rule{
-		Number: 2, ID: "attempts", Stage: Core, Points: 6,
-		Statement: "As long as every call fails with a retryable error, `fn` is called exactly `Attempts` times, counting the first.",
-		Why:       "Each attempt is load on a service that is already in trouble, and three layers that each add one too many multiply it.",
-		Hints: []string{
-			"does Attempts count calls, or retries?",
-			"Trace Attempts: 1 by hand. It means one call and no retry.",
-			"Number the calls from 1, and give up when the call that just failed is number Attempts.",
-		},
-		FollowUp: Question{
-			"Three services in a chain each make three attempts. What reaches the last one in an outage?",
-			"27 calls for each request. Retry at one layer, or share a retry budget.",
-		},
-		needs: scenario.Attempts,
-		cases: func() []testCase {
-			cases := []testCase{together([]scene{attempts(3), attempts(3).retryOn()}, func(plays []play) *finding {
-				if len(plays[0].run(0).Calls) == 1 {
-					return checkAttempts(plays[1].run(0)) // the filter may be at fault, and has its own rule
-				}
-				return checkAttempts(plays[0].run(0))
-			})}
-			for _, s := range slices.Concat([]scene{
-				attempts(1), attempts(2), attempts(5).background(),
-				attempts(4).deadline(time.Hour),
-				attempts(4).script(slowly(fails(errConn), 20*time.Hour)),
-			}, exhaustions()) {
-				cases = append(cases, ifItRetries(each(s, checkAttemptsIfRetryable)).optional())
-			}
-			// A deadline that leaves just enough time is no reason to give up.
-			for _, s := range append([]scene{attempts(4).deadline(7*second + 100*ms)}, closeCalls()...) {
-				cases = append(cases, each(s, checkAttempts).given(s.deadline(time.Hour), "",
-					func(r run) bool { return checkAttempts(r) == nil && checkBackoff(r) == nil }).optional())
-			}
-			return append(cases, ifGrowthIsTame(each(marathon(), checkAttemptsIfRetryable)))
-		},
-	})
+var attemptsRule = Rule{
+	ID:     attempts,
+	Stage:  Core,
+	Points: 6,
+	Statement: "As long as every call fails with a retryable error, `fn` is called exactly `Attempts` times, " +
+		"counting the first.",
+	Why: "Each attempt is load on a service that is already in trouble, and three layers that each add one " +
+		"too many multiply it.",
+	Hints: []string{
+		"count the calls by hand: what ends the loop in this scenario, and when?",
+		"Trace Attempts: 1 by hand. It means one call and no retry.",
+		"Number the calls from 1, and give up when the call that just failed is number Attempts.",
+	},
+	FollowUp: Question{
+		Ask:       "Three services in a chain each make three attempts. What reaches the last one in an outage?",
+		GoodReply: "27 calls for each request. Retry at one layer, or share a retry budget.",
+	},
+	Needs: []string{"Attempts"},
+	Values: []*space.Value{
+		oneAttempt, twoAttempts, threeAttempts, fiveAttempts, twelveAttempts,
+		typedNilError, farDeadline, insideAnotherDo, inTurn(2),
+	},
+	Examples: []space.Point{
+		space.At(twelveAttempts, shortDelay),
+		marathon,
+	},
+	Check: eachRun(checkAttempts),
+	Situations: ifItRetries(&Situation{
+		Arose:   func(r *model.Run) bool { return stopped(r) && r.Pauses() > 0 && len(r.Calls) == r.Want.Attempts },
+		Missing: "Do never ran out of attempts",
+	}),
 }
 
-func checkAttempts(r run) *finding {
-	want := r.wantCalls()
-	if len(r.Calls) == want || r.Ending == scenario.Stuck && len(r.Calls) < want {
-		return nil // a hang is reported as one
+var (
+	oneAttempt     = attemptsOf(attempts, 1)
+	twoAttempts    = enabling(attemptsOf(attempts, 2))
+	threeAttempts  = attemptsOf(attempts, 3)
+	fiveAttempts   = attemptsOf(attempts, 5)
+	twelveAttempts = attemptsOf(attempts, 12)
+
+	typedNilError = standingFor(errorWithIs, shape(attempts, "with a nil pointer as the error", scenario.TypedNil))
+
+	farDeadline = runValue(attempts, space.Context, "with a deadline far off",
+		func(r *scenario.Run) { r.Context.Deadline = farOff })
+	insideAnotherDo = runValue(attempts, space.Nesting, "inside another Do",
+		func(r *scenario.Run) { r.Inside = true })
+
+	// These grow so slowly that they stay clear of the cap.
+	longRun  = space.At(attemptsOf(attempts, 72), shortDelay, slightGrowth)
+	marathon = longRun.With(attemptsOf(attempts, 2000))
+)
+
+const farOff = 5000*time.Hour + aLittle
+
+const countHint = "does Attempts count calls, or retries?"
+
+var (
+	oneTooMany   = &evidence.Symptom{Hint: countHint, YieldsTo: []string{defaults}}
+	tooMany      = &evidence.Symptom{YieldsTo: []string{defaults}}
+	neverStopped = &evidence.Symptom{Hint: "what changes from one round to the next, so that the loop can end?", YieldsTo: []string{defaults}}
+	gaveUpEarly  = &evidence.Symptom{YieldsTo: []string{retryFilter, wrappedErrors, defaults}}
+	oneTooFew    = &evidence.Symptom{YieldsTo: gaveUpEarly.YieldsTo}
+)
+
+func checkAttempts(r *model.Run) *evidence.Finding {
+	calls := len(r.Calls)
+	want := r.WantCalls()
+	switch {
+	case calls == want:
+		return nil
+	case calls < want:
+		return checkGivingUp(r, want)
+	case want < r.Want.Attempts || !r.Step(want).Fails():
+		return nil // it should have stopped for another reason, which has its own rule
+	case r.Ending == scenario.Runaway:
+		return neverStopped.In(r, "fn was still being called after %d calls, instead of %d", calls, want).
+			Calls(want).Decision(want, "give up", "retry")
+	case calls == want+1:
+		return oneTooMany.In(r, "fn was called %d times instead of %d", calls, want).Calls(want)
 	}
-	if want < attemptsOf(r.Policy) && len(r.Calls) > want {
-		return unmet("Do called again after a success")
-	}
-	if r.Context.Deadline != 0 && len(r.Calls) < want {
-		return r.fail("fn was called %s, though the deadline left time for %d", r.countCalls(), want).
-			row("calls", strconv.Itoa(want), strconv.Itoa(len(r.Calls))).hinting("would the very next pause really outlast the deadline?")
-	}
-	return r.fail("fn was called %s, with Attempts: %d", r.countCalls(), attemptsOf(r.Policy)).
-		row("calls", strconv.Itoa(want), strconv.Itoa(len(r.Calls)))
+	return tooMany.In(r, "fn was called %d times instead of %d", calls, want).Calls(want)
 }
 
-// checkAttemptsIfRetryable leaves it to retry-filter if Do stopped at the first sight of a new error.
-func checkAttemptsIfRetryable(r run) *finding {
-	if n := len(r.Calls); n > 0 && n < attemptsOf(r.Policy)-1 && len(r.Policy.RetryOn) > 1 && !r.failedAlikeBefore(n) {
-		return unmet("an error in RetryOn was not retried")
+func checkGivingUp(r *model.Run, want int) *evidence.Finding {
+	if !r.GaveUp() || r.Interrupted() || r.AheadOfDeadline() {
+		return nil
 	}
-	return checkAttempts(r)
+	forDeadline := r.Context.Deadline != 0 && r.Err.DeadlineExceeded
+	if forDeadline && r.Uninterrupted().FirstOffSchedule() > 0 {
+		return nil // its own next pause may not have fitted
+	}
+	calls := len(r.Calls)
+	symptom := gaveUpEarly
+	if calls == want-1 && want == r.Want.Attempts {
+		symptom = oneTooFew
+	}
+	found := symptom.In(r, "Do gave up after call %d of %d, though %s is retryable", calls, r.Want.Attempts, r.Last().Err)
+	if forDeadline && r.Last().Err.Sentinel != scenario.DeadlineExceeded {
+		found.Hinting("would the very next pause really outlast the deadline?")
+	}
+	return found.Calls(want)
 }

@@ -1,179 +1,145 @@
 package rules
 
 import (
-	"slices"
-	"strconv"
 	"time"
 
+	"example.com/retrykata/grader/evidence"
+	"example.com/retrykata/grader/model"
 	"example.com/retrykata/grader/scenario"
+	"example.com/retrykata/grader/space"
 )
 
-func init() {
-	define(Rule{
-		Number: 11, ID: "cap", Stage: Production, Points: 6,
-		Statement: "No pause is longer than `MaxDelay` or its default, by even 1ns: not the first pause, and not a jittered one. Without jitter, pauses that have reached it stay there however many attempts follow, and nothing overflows.",
-		Why:       "Doubling from 1s passes an hour at the 13th pause and overflows at the 35th. An overflowed pause is negative, so the client hammers a service that is down.",
-		Hints: []string{
-			"where does the growth stop?",
-			"Apply the cap to every pause, the first too, and again after jitter. A Duration that has overflowed is negative, and passes any cap.",
-			"Compare with float64(MaxDelay) while the pause is still a float64, and convert only what is below it.",
+var capRule = Rule{
+	ID:     capped,
+	Stage:  Production,
+	Points: 6,
+	Statement: "No pause is longer than `MaxDelay` or its default, by even 1ns: not the first pause, and not a " +
+		"jittered one. Without jitter, pauses that have reached it stay there however many attempts follow, and " +
+		"nothing overflows.",
+	Why: "Doubling from 1s passes an hour at the 13th pause and overflows at the 35th. An overflowed pause " +
+		"is negative, so the client hammers a service that is down.",
+	Hints: []string{
+		"where does the growth stop?",
+		"Apply the cap to every pause, the first too, and again after jitter. A Duration that has overflowed is " +
+			"negative, and passes any cap.",
+		"Compare with float64(MaxDelay) while the pause is still a float64, and convert only what is below it.",
+	},
+	FollowUp: Question{
+		Ask: "What is the 40th pause in your code, starting from 1s?",
+		GoodReply: "The cap. Uncapped, 2^39 seconds overflows a Duration, so the limit is applied before " +
+			"converting.",
+	},
+	Needs: []string{"Attempts", "Delay", "Multiplier", "MaxDelay"},
+	Values: []*space.Value{
+		capAt("the second pause", 2, 0.75), capAt("the second pause exactly", 2, 1), capBelowDelay,
+		defaultCap, longDelay, fortyAttempts,
+	},
+	Examples: []space.Point{
+		space.At(capAt3s),
+		space.At(capBelowDelay),
+		space.At(capBelowDelay, noGrowth),
+		space.At(maxDelayOf(capped, second-1)),
+		space.At(maxDelayOf(capped, 2*second+987654321)),
+		space.At(maxDelayOf(capped, 500*time.Microsecond)),
+		space.At(defaultCap, longDelay),
+		space.At(defaultCap, long(delayOf(capped, 45*second))),
+		space.At(defaultCap, delayLeftOut, multiplierLeftOut, twelveAttempts),
+		space.At(maxDelayOf(capped, 100*second), longDelay, attemptsOf(attempts, 8)),
+		space.At(maxDelayOf(capped, 90*time.Minute), delayOf(capped, 2*time.Hour)),
+
+		// These go on until any way of working out the growth has overflowed, from small delays and large.
+		// The caps are low, since a right answer may wait in short steps.
+		space.At(capAt3s, attemptsOf(attempts, 70)),
+		space.At(capAt3s, attemptsOf(attempts, 70), shortDelay),
+		space.At(capAt3s, attemptsOf(attempts, 120), fractionalGrowth),
+		space.At(capAt3s, attemptsOf(attempts, 330), tenfoldGrowth),
+		plateau,
+		space.At(defaultCap, fortyAttempts, longDelay),
+		space.At(capAt3s, fortyAttempts, delayOf(capped, 23*time.Hour)),
+		space.At(capAt3s, fortyAttempts, delayOf(capped, time.Hour), tenfoldGrowth),
+
+		space.At(capBelowDelay, fullJitter, twoAttempts, inTurn(repeats)),
+		space.At(defaultCap, delayOf(capped, 29*second), halfJitter, fortyAttempts),
+	},
+	Check: eachRun(checkCap),
+	Situations: ifItRetries(paused, &Situation{
+		Arose: func(r *model.Run) bool {
+			n := r.Timed()
+			return n > 0 && r.Want.Base(n) == r.Want.Cap && r.Pause(n) > r.Want.Cap/2
 		},
-		FollowUp: Question{
-			"What is the 40th pause in your code, starting from 1s?",
-			"The cap. Uncapped, 2^39 seconds overflows a Duration, so the limit is applied before converting.",
-		},
-		needs:    scenario.Attempts | scenario.Delay | scenario.Multiplier | scenario.MaxDelay,
-		buildsOn: []string{"backoff", "defaults"},
-		cases: func() []testCase {
-			cases := []testCase{ifItRetries(capped(attempts(5).maxDelay(3 * second)))}
-			for _, s := range slices.Concat([]scene{
-				attempts(3).delay(5 * second).maxDelay(3 * second),
-				attempts(3).multiplier(1).delay(5 * second).maxDelay(3 * second),
-				attempts(5).maxDelay(4 * second).background(),
-				attempts(5).maxDelay(2*second + 987654321).deadline(time.Hour),
-				attempts(4).maxDelay(second - 1),
-				attempts(4).delay(10 * ms).maxDelay(25 * ms),
-				attempts(3).delay(0).multiplier(0).maxDelay(200 * ms),
-				attempts(6).delay(10 * second).maxDelay(0),
-				attempts(8).delay(10 * second).maxDelay(100 * second),
-			}, cappings()) {
-				cases = append(cases, capped(s).optional())
-			}
-			return slices.Concat(cases,
-				[]testCase{
-					ifWrapWorks(capped(attempts(5).maxDelay(3 * second).wrapped())),
-					longDelayWithNoCap(),
-					capped(attempts(3).delay(2 * time.Hour).maxDelay(90 * time.Minute)).optional(),
-					staysAtTheCap(attempts(70).maxDelay(3 * second)),
-					staysAtTheCap(attempts(330).multiplier(10).maxDelay(2 * second)),
-					staysAtTheCap(plateau()),
-					ifGrowthIsTame(each(plateau(), checkGoesOn).given(marathon(), "", func(r run) bool { return checkGoesOn(r) == nil })),
-				},
-				forAll(checkCeiling,
-					jitterAtTheCap(), jitterAcrossTheCap(), plateau().jitter(0.5),
-					attempts(2).delay(5*second).maxDelay(3*second).jitter(1).times(24),
-					attempts(26).delay(29*second).maxDelay(0).jitter(0.5),
-				),
-				overMedleys(checkCeiling),
-			)
-		},
-	})
+		Missing: "the pauses never grew as far as the cap",
+		Unless:  []*evidence.Symptom{wrongPause},
+	}),
 }
 
-// capped compares a scene with the growth that the submission shows when the cap is far away.
-func capped(s scene) testCase {
-	far := s.maxDelay(24 * time.Hour)
-	far.Wrapped = false
-	return against(far, s, func(c control, p play) *finding {
-		r, free, limit := p.run(0), c.run(0), capOf(p.Policy)
-		if len(r.Calls) == 0 {
-			return unmet("Do refused the policy")
-		}
-		if found := checkCeiling(r); found != nil {
-			return found
-		}
-		// Only faulty growth that the core rules can see is an excuse.
-		reached, misgrown := false, !c.onModel
-		for n := 1; n <= free.pauses() && base(free.Policy, n) < defaultCap; n++ {
-			misgrown = misgrown || !near(free.pause(n), base(free.Policy, n))
-		}
-		for n := 1; n <= min(r.pauses(), free.pauses()) && c.steady; n++ {
-			want := base(r.Policy, n)
-			if misgrown {
-				want = min(free.pause(n), limit)
-			}
-			if got := r.pause(n); !near(got, want) && !near(got, base(r.Policy, n)) {
-				return r.fail("pause %d lasted %s instead of %s, with the cap at %s", n, brief(got), brief(want), brief(limit)).
-					atPause(n, want)
-			}
-			reached = reached || want == limit
-		}
-		if found := sameCourse(free, r, "once the cap was reached"); found != nil {
-			return found
-		}
-		if !reached && c.steady {
-			return unmet("the pauses never grew as far as the cap")
-		}
-		return nil
+var (
+	capAt3s       = maxDelayOf(capped, 3*second)
+	capBelowDelay = enabling(capAt("the first pause", 1, 0.6))
+
+	defaultCap = when(long(value(capped, space.MaxDelay, "under the default cap", func(s *scenario.Scenario) {
+		s.Policy.MaxDelay = 0
+	})), reachesCap)
+
+	longDelay     = enabling(long(delayOf(capped, 10*second)))
+	fortyAttempts = when(attemptsOf(attempts, 40), func(s scenario.Scenario) bool {
+		return schedule(s).Base(40) <= model.DefaultCap
 	})
+
+	plateau = space.At(capAt3s, attemptsOf(attempts, 1100))
+)
+
+// capAt sets MaxDelay to a share of pause n.
+func capAt(name string, n int, share float64) *space.Value {
+	v := value(capped, space.MaxDelay, "with the cap at "+name, func(s *scenario.Scenario) {
+		s.Policy.MaxDelay = max(model.Scale(schedule(*s).Base(n), share), model.ShortestJudged)
+	})
+	return when(long(v), reachesCap)
 }
 
-func checkCeiling(r run) *finding {
-	for n, limit := 1, capOf(r.Policy); n <= r.pauses(); n++ {
-		if r.pause(n) <= limit {
-			continue
+func reachesCap(s scenario.Scenario) bool {
+	pauses := space.Calls(s) - 1
+	return pauses > 0 && schedule(s).Base(pauses) == schedule(s).Cap
+}
+
+var (
+	overTheCap  = &evidence.Symptom{}
+	fellFromCap = &evidence.Symptom{Hint: "how large is the number just before the cap is applied, and what type holds it?"}
+)
+
+// checkCap holds whatever the growth is. The backoff check sees a pause that should have reached the cap.
+func checkCap(r *model.Run) *evidence.Finding {
+	reached := false
+	for n := range r.Timed() {
+		pause := r.Pause(n + 1)
+		atCap := model.Near(pause, r.Want.Cap)
+		switch {
+		case pause > r.Want.Cap:
+			return pastTheCap(r, n+1)
+		case reached && !atCap && onlyGrowthMatters(r):
+			return fellFromCap.In(r, "pause %d fell from the cap to %s", n+1, evidence.Brief(pause)).Pause(n + 1)
 		}
-		name, want := "MaxDelay", windowAround(base(r.Policy, n), r.Policy)
-		if r.Policy.MaxDelay == 0 {
-			name = "the default MaxDelay"
-		}
-		found := r.fail("a pause was longer than %s", name)
-		if r.Policy.Jitter > 0 {
-			found = r.fail("jitter carried a pause past %s", name).hinting("which comes last, the jitter or the cap?")
-		} else if n == 1 {
-			found.hinting("does the first pause meet the cap too?")
-		}
-		return found.outside(n, want)
+		reached = reached || atCap && r.Want.Base(n+1) == r.Want.Cap
 	}
 	return nil
 }
 
-func staysAtTheCap(s scene) testCase {
-	return against(s, s, func(c control, p play) *finding {
-		if !c.steady {
-			return checkCeiling(p.run(0))
-		}
-		return checkPlateau(p.run(0))
-	}).optional()
+// onlyGrowthMatters reports whether nothing else could have made a pause shorter than the one before.
+func onlyGrowthMatters(r *model.Run) bool {
+	return !r.Want.Jittered() && !r.Hurried() && r.Step(1).Takes == 0 && r.Play.Steady()
 }
 
-// checkPlateau checks that pauses which have reached the cap stay there to the end.
-func checkPlateau(r run) *finding {
-	if found := checkCeiling(r); found != nil {
-		return found
+func pastTheCap(r *model.Run, n int) *evidence.Finding {
+	limit := "MaxDelay"
+	if r.Play.Policy.MaxDelay == 0 {
+		limit = "the default MaxDelay"
 	}
-	limit, n := capOf(r.Policy), 1
-	for n <= r.pauses() && !near(r.pause(n), limit) {
-		n++
+	found := overTheCap.In(r, "a pause was longer than %s", limit).Pause(n)
+	switch {
+	case r.Want.Jittered() && r.Pause(n) <= model.Scale(r.Want.Base(n), 1+r.Want.Jitter):
+		found.Message = "jitter carried a pause past " + limit
+		found.Hint = "which comes last, the jitter or the cap?"
+	case n == 1 && r.Want.Delay > r.Want.Cap:
+		found.Hint = "does the first pause meet the cap too?"
 	}
-	if n > r.pauses() {
-		return unmet("the pauses never grew as far as the cap")
-	}
-	for ; n <= r.pauses(); n++ {
-		if !near(r.pause(n), limit) {
-			return r.fail("pause %d fell from the cap to %s", n, brief(r.pause(n))).atPause(n, limit).
-				hinting("how large is the number just before the cap is applied, and what type holds it?")
-		}
-	}
-	return nil
-}
-
-// checkGoesOn leaves a count that is off by one to the attempts rule.
-func checkGoesOn(r run) *finding {
-	if want := attemptsOf(r.Policy); len(r.Calls) < want-1 && r.returned() {
-		return r.fail("at the cap, Do gave up after %s", plural(len(r.Calls), "call")).
-			row("calls", strconv.Itoa(want), strconv.Itoa(len(r.Calls)))
-	}
-	return nil
-}
-
-// longDelayWithNoCap allows a default cap that rises to Delay, and one that does not.
-func longDelayWithNoCap() testCase {
-	s := attempts(4).delay(45 * second).maxDelay(0)
-	return against(s, s, func(c control, p play) *finding {
-		r := p.run(0)
-		if found := checkCeiling(r); found != nil || r.pauses() < 2 || !c.steady {
-			return found
-		}
-		want := r.Policy.Delay
-		if near(r.pause(2), defaultCap) {
-			want = defaultCap
-		}
-		for n := 1; n <= r.pauses(); n++ {
-			if !near(r.pause(n), want) {
-				return r.fail("with a Delay above 30s, pause %d lasted %s", n, brief(r.pause(n))).atPause(n, want)
-			}
-		}
-		return nil
-	})
+	return found
 }

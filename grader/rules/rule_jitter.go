@@ -1,196 +1,234 @@
 package rules
 
 import (
-	"cmp"
-	"slices"
+	"fmt"
 	"time"
 
+	"example.com/retrykata/grader/chance"
+	"example.com/retrykata/grader/draws"
+	"example.com/retrykata/grader/evidence"
+	"example.com/retrykata/grader/model"
 	"example.com/retrykata/grader/scenario"
+	"example.com/retrykata/grader/space"
 )
 
-func init() {
-	define(Rule{
-		Number: 12, ID: "jitter", Stage: Production, Points: 6,
-		Statement: "Each pause is a fresh, uniform draw from `base × (1 ± Jitter)`, cut off at `MaxDelay`. The draws cover that whole window, leave the next base alone, still vary at the cap, and differ from one `Do` to the next and from process to process. A window narrower than 1ns causes no panic.",
-		Why:       "Clients that failed together come back together, and knock the service over again. Jitter spreads each wave out.",
-		Hints: []string{
-			"sketch the window for one pause: where are its ends, and is each point in it as likely?",
-			"Keep the base apart from the pause that you draw. Cap the base, then draw, then cap again. A fixed seed gives every client the same draws.",
-			"With math/rand/v2, pause = base * (1 + Jitter*(2*rand.Float64()-1)). It needs no seed and no lock.",
-		},
-		FollowUp: Question{
-			"A thousand clients lose their connection at the same moment. What does the server see next?",
-			"Without jitter, a thousand at once at 1s, 3s and 7s. Independent random pauses spread them out, at the cap too.",
-		},
-		needs:    scenario.Attempts | scenario.Delay | scenario.Multiplier | scenario.Jitter,
-		buildsOn: []string{"backoff", "cap"},
-		cases: func() []testCase {
-			survives := func(run) *finding { return nil } // a panic is a breakdown, which fails any case
-			return slices.Concat(
-				[]testCase{
-					sampled(func(scenes ...scene) testCase { return ifItRetries(spread(scenes...)) },
-						attempts(5).delay(2*second).multiplier(1.5).jitter(0.5).times(spreadRuns),
-						attempts(5).delay(2*second).multiplier(1.5).jitter(0.1).times(spreadRuns+1),
-						attempts(5).delay(4*second).multiplier(1.25).jitter(0.9).times(spreadRuns+2),
-					),
-					ifWrapWorks(whole(attempts(4).delay(2*second).jitter(0.5).wrapped().times(12), checkCallsDiffer)),
-					sampled(fullWindow, attempts(1100).multiplier(1).jitter(1)),
-					sampled(ifOnModel, attempts(2).delay(9*second).maxDelay(3*second).jitter(0.5).times(70)),
-					sampled(ifOnModel, attempts(5).delay(2*second).multiplier(1.5).jitter(0.3).deadline(24*time.Hour).times(20)),
-					sampled(ifOnModel, attempts(5).delay(2*second).multiplier(1.5).jitter(0.3).background().nilClock().times(20)),
-					sampled(ifOnModel, attempts(140).delay(10*ms).multiplier(1).jitter(0.1)),
-					sampled(ifOnModel, jitterAtTheCap()),
-					sampled(ifOnModel, jitterAcrossTheCap()),
-					sampled(ifOnModel, plateau().jitter(0.5)),
-					each(frozen(attempts(4).jitter(0.5), 1, 1100*ms).after(scenario.FreezeLength).times(30), checkClock).
-						given(frozen(attempts(3), 1, 990*ms), "", func(r run) bool { return checkClock(r) == nil }).optional(),
-					betweenProcesses(),
-				},
-				jitteredMedleys(),
-				forAll(survives,
-					attempts(4).delay(1).jitter(0.1),
-					attempts(4).delay(1).multiplier(1).jitter(0.4),
-					instantPauses().attempts(40),
-					attempts(4).jitter(1e-12),
-					attempts(4).delay(1).maxDelay(1).jitter(0.1),
-				),
-			)
-		},
+var jitterRule = Rule{
+	ID:     jitter,
+	Stage:  Production,
+	Points: 6,
+	Statement: "Each pause is a fresh, uniform draw from `base × (1 ± Jitter)`, cut off at `MaxDelay`. The draws " +
+		"cover that whole window, leave the next base alone, still vary at the cap, and differ from one `Do` to " +
+		"the next and from process to process. A window narrower than 1ns causes no panic.",
+	Why: "Clients that failed together come back together, and knock the service over again. Jitter " +
+		"spreads each wave out.",
+	Hints: []string{
+		"sketch the window for one pause: where are its ends, and is each point in it as likely?",
+		"Keep the base apart from the pause that you draw. Cap the base, then draw, then cap again. A fixed seed " +
+			"gives every client the same draws.",
+		"With math/rand/v2, pause = base * (1 + Jitter*(2*rand.Float64()-1)). It needs no seed and no lock.",
+	},
+	FollowUp: Question{
+		Ask: "A thousand clients lose their connection at the same moment. What does the server see next?",
+		GoodReply: "Without jitter, a thousand at once at 1s, 3s and 7s. Independent random pauses spread them " +
+			"out, at the cap too.",
+	},
+	Needs:  []string{"Attempts", "Delay", "Multiplier", "Jitter"},
+	Values: []*space.Value{halfJitter, slightJitter, fullJitter},
+	Examples: []space.Point{
+		// Many short runs.
+		fourPauses.With(halfJitter, inTurn(60)),
+		fourPauses.With(slightJitter, inTurn(30)),
+		fourPauses.With(jitterOf(jitter, 0.875), inTurn(30)),
+		space.At(halfJitter, capBelowDelay, twoAttempts, inTurn(70)),
+		emptyPolicy.With(slightJitter, inTurn(16)),
+		space.At(halfJitter, throughWrap, inTurn(16)),
+		space.At(halfJitter, farDeadline, inTurn(12)),
+
+		// A few long ones.
+		space.At(fullJitter, noGrowth, attemptsOf(attempts, subtleSample/2+1), unevenCalls, inTurn(2)),
+		space.At(slightJitter, noGrowth, shortDelay, attemptsOf(attempts, 200)),
+		space.At(halfJitter, noGrowth, delayOf(backoff, 2500*ms), capAt3s, attemptsOf(attempts, 700)),
+		plateau.With(halfJitter),
+
+		// The part of a pause that jitter adds is on the clock too.
+		space.At(halfJitter, stops(1, 1.1), inTurn(30), twoAttempts),
+
+		opening(scenario.FirstProcess),
+		opening(scenario.SecondProcess),
+
+		// Windows under 1ns.
+		space.At(slightJitter, nanosecondDelay),
+		space.At(jitterOf(jitter, 0.4), nanosecondDelay, noGrowth),
+		space.At(slightJitter, nanosecondDelay, maxDelayOf(capped, 1)),
+		space.At(jitterOf(jitter, 1e-12)),
+		instantPauses.With(attemptsOf(attempts, 40)),
+	},
+	Check: checkJitter,
+	Situations: ifItRetries(paused, &Situation{
+		Arose:   func(r *model.Run) bool { return r.Want.Jittered() && len(r.Play.Judged) >= 30 && r.Timed() > 0 },
+		Missing: "too few pauses with jitter could be seen",
+	}),
+}
+
+// subtleSample is enough draws for the odds in docs/grading.md.
+const subtleSample = 3000
+
+var (
+	slightJitter = jitterOf(jitter, 0.1)
+	halfJitter   = jitterOf(jitter, 0.5)
+	fullJitter   = jitterOf(jitter, 1)
+
+	nanosecondDelay = delayOf(jitter, 1)
+	unevenCalls     = runValue(backoff, space.Duration, "when calls take uneven times", func(r *scenario.Run) { r.Uneven = true })
+
+	fourPauses = space.At(fiveAttempts, delayOf(backoff, 2*second), fractionalGrowth)
+	// instantPauses often come out as no time at all.
+	instantPauses = space.At(nanosecondDelay, noGrowth, fullJitter)
+)
+
+// opening is the first scenario of a process. What a submission does only once, such as seeding, happens here.
+func opening(process scenario.Process) space.Point {
+	first := value(jitter, space.Process, fmt.Sprint("as process ", process, " starts"), func(s *scenario.Scenario) {
+		playFirst(s, process)
 	})
+	return space.At(attemptsOf(attempts, 9), noGrowth, halfJitter, first)
 }
 
-// sampled gives a statistical case a second hearing, with calls of uneven
-// length. A generator that is seeded from the time for each pause otherwise
-// feeds on its own draws, which is no fault of the answer's.
-func sampled(build func(...scene) testCase, scenes ...scene) testCase {
-	c := build(scenes...)
-	for i, s := range scenes {
-		scenes[i].Runs = slices.Clone(s.Runs)
-		for j := range s.Runs {
-			scenes[i].Runs[j].Uneven = true
-		}
+func playFirst(s *scenario.Scenario, process scenario.Process) {
+	s.Process = process
+	s.Runs[0].After = 7*second + time.Duration(process)*time.Hour
+}
+
+var (
+	outsideWindow = &evidence.Symptom{}
+	notRandom     = &evidence.Symptom{Whole: true}
+)
+
+const seedHint = "where does the first random number come from?"
+
+func checkJitter(p *model.Play) *evidence.Finding {
+	if r := p.Judged[0]; !r.Want.Valid() || !r.Want.Jittered() || r.Hurried() {
+		return nil
 	}
-	appeal := build(scenes...)
-	c.appeal = &appeal
-	return c
-}
-
-func jitterAtTheCap() scene {
-	return attempts(11).delay(2 * second).multiplier(4).maxDelay(3 * second).jitter(0.5).times(10)
-}
-
-func jitterAcrossTheCap() scene {
-	return attempts(160).delay(2700 * ms).multiplier(1).maxDelay(3 * second).jitter(0.5)
-}
-
-// jitteredMedleys takes the medleys that run their full course, often enough to catch a window that is far off.
-func jitteredMedleys() (cases []testCase) {
-	for _, s := range medleys() {
-		if ends := s.Runs[0].Context; s.Policy.Jitter > 0 && !s.Wrapped && ends.Cancel == scenario.NoCancel && ends.Deadline%time.Hour < ms {
-			cases = append(cases, ifOnModel(s.times(4)))
-		}
+	if found := checkProcessesDiffer(p); found != nil {
+		return found
 	}
-	return append(cases, ifOnModel(attempts(0).delay(0).multiplier(0).maxDelay(0).jitter(0.1).times(4)))
-}
-
-// calm is the first run of a scene, without jitter.
-func calm(s scene) scene {
-	return alone(s).jitter(0).last(func(r *scenario.Run) { r.After, r.Uneven = 0, false })
-}
-
-// spreadRuns is enough for the odds in docs/grading.md.
-const spreadRuns = 76
-
-// spread judges many short runs, around the bases that the submission shows without jitter.
-func spread(scenes ...scene) testCase {
-	all := []scene{twice()}
-	for _, s := range scenes {
-		all = append(all, calm(s), s)
+	drawn := draws.Of(p, nil)
+	if drawn.Stray() == nil && !suspicious(p, drawn) {
+		return nil
 	}
-	return together(all, func(plays []play) *finding {
-		var samples []sample
-		for pair := range slices.Chunk(plays[1:], 2) {
-			drawn, found := newSample(newControl(pair[0], plays[0]), pair[1])
-			if found == nil {
-				found = drawn.checkFresh()
-			}
-			if found != nil {
-				return drawn.showing(found)
-			}
-			samples = append(samples, drawn)
+	bases, ok := ownBases(p, len(drawn))
+	if !ok {
+		return nil
+	}
+	drawn = draws.Of(p, bases)
+	if stray := drawn.Stray(); stray != nil {
+		return outside(stray)
+	}
+	if !suspicious(p, drawn) {
+		return nil
+	}
+	return checkMore(p, bases, len(drawn))
+}
+
+// suspicious reports whether more should be drawn. Callers that overlap may share a seed, so they say nothing.
+func suspicious(p *model.Play, drawn draws.Sample) bool {
+	if p.Concurrent || contextEnds(p.Scenario) {
+		return false
+	}
+	return drawn.Unmoved() || drawn.Flaw(chance.Suspicious) != nil || len(drawn) >= 400 && drawn.Uneven(chance.Subtle) != nil
+}
+
+// ownBases returns the pauses that the answer makes without jitter, if they are
+// wrong but steady. Jitter is then judged around them, in a sample made for it.
+func ownBases(p *model.Play, drawn int) (bases *model.Run, ok bool) {
+	calm := withoutJitter(p, p.Judged[0].Uneven)
+	switch {
+	case len(calm.Calls) == 0:
+		return nil, true
+	case calm.Timed() == 0:
+		return nil, false
+	case calm.FirstOffSchedule() == 0:
+		return nil, true
+	case drawn < 30 || calm.Step(1).Takes > 0 || p.Policy.MaxDelay < time.Hour: // the cap or its default may be why
+		return nil, false
+	case !p.Steady():
+		return nil, true
+	}
+	return calm, true
+}
+
+func withoutJitter(p *model.Play, uneven bool) *model.Run {
+	with := func(jitter float64) *model.Run {
+		return p.Vary(func(s *scenario.Scenario) {
+			s.Policy.Jitter = jitter
+			s.Runs = []scenario.Run{{Script: p.Judged[0].Script, Uneven: uneven}}
+			s.Concurrent = false
+			s.Process = scenario.AnyProcess
+		}).Run(0)
+	}
+	calm := with(0)
+	if calm.Ending == scenario.Panicked {
+		return with(hardlyAnyJitter)
+	}
+	return calm
+}
+
+// checkMore draws a sample that is large enough to decide. Its calls take uneven
+// times, or a generator seeded from the time for each pause would feed on its own draws.
+func checkMore(p *model.Play, bases *model.Run, drawn int) *evidence.Finding {
+	even := withoutJitter(p, false)
+	uneven := withoutJitter(p, true)
+	upset := len(uneven.Calls) > 0 && len(even.Calls) > 0 &&
+		(len(uneven.Calls) != len(even.Calls) || uneven.FirstOffSchedule() != even.FirstOffSchedule())
+	more := p.Vary(func(s *scenario.Scenario) {
+		run := space.Main(*s)
+		run.Uneven = !upset
+		if run.Context.Deadline != 0 {
+			run.Context.Deadline = farOff
 		}
-		pooled := slices.Concat(samples...)
-		var byPause []sample
-		for n := 1; n <= 4; n++ {
-			byPause = append(byPause, pooled.where(func(d draw) bool { return d.pause == n }))
-		}
-		return pooled.showing(cmp.Or(first(byPause, sample.checkMoves), first(slices.Concat(samples, byPause, []sample{pooled}), sample.checkUniform)))
+		s.Process = scenario.AnyProcess
+		repeat(s, max(4*drawn, 600)*len(p.Judged)/drawn+1)
 	})
+	sample := draws.Of(more, bases)
+	if stray := sample.Stray(); stray != nil {
+		return outside(stray)
+	}
+	flaw := sample.Flaw(chance.Decisive)
+	if flaw == nil {
+		return nil
+	}
+	found := notRandom.In(flaw.Run, "%s", flaw.Message).Hinting(flaw.Hint)
+	if flaw.Label != "" {
+		found.Row(flaw.Label, flaw.Want, flaw.Got)
+	}
+	return found
 }
 
-// ifOnModel samples a scene in which the pauses are right without jitter.
-func ifOnModel(scenes ...scene) testCase {
-	s := scenes[0]
-	return together([]scene{calm(s), s}, func(plays []play) *finding {
-		drawn, found := newSample(control{play: plays[0]}, plays[1])
-		if found != nil {
-			return found
-		}
-		// Stretch by stretch too, in case jitter dies out late.
-		stretches := []sample{drawn}
-		for end := len(drawn); end > 0; end -= 70 {
-			stretches = append(stretches, drawn[max(end-70, 0):end])
-		}
-		return first(stretches, sample.checkVaries)
-	}).given(calm(s), "", onModel).optional()
+func outside(d *draws.Draw) *evidence.Finding {
+	return outsideWindow.In(d.Run, "pause %d fell outside base × (1 ± Jitter)", d.Pause).Pause(d.Pause)
 }
 
-// fullWindow judges one long run of like pauses.
-func fullWindow(scenes ...scene) testCase {
-	s := scenes[0]
-	return each(s, func(r run) *finding {
-		var drawn sample
-		for n := 1; n <= r.pauses(); n++ {
-			drawn = append(drawn, newDraw(&r, n, s.Policy.Delay))
-		}
-		return cmp.Or(drawn.checkInside(), drawn.checkUniform())
-	}).given(calm(s).attempts(4), "", onModel).optional()
-}
-
-func onModel(r run) bool {
-	return r.returned() && r.pauses() > 0 && checkBackoff(r) == nil && checkGoesOn(r) == nil
-}
-
-func checkCallsDiffer(p play) *finding {
-	for _, r := range p.runs() {
-		if !samePauses(p.run(0), r) {
+// checkProcessesDiffer compares the first draws of two processes. If they agree, a
+// seed taken from the real time at start-up may be why, so a later one decides.
+func checkProcessesDiffer(p *model.Play) *evidence.Finding {
+	r := p.Judged[0]
+	if p.Process != scenario.FirstProcess || r.Pauses() < 2 {
+		return nil
+	}
+	for _, process := range []scenario.Process{scenario.SecondProcess, scenario.LaterProcess} {
+		other := p.Vary(func(s *scenario.Scenario) { playFirst(s, process) }).Run(0)
+		if !samePauses(r, other) || samePauses(r, withoutJitter(p, false)) {
 			return nil
 		}
 	}
-	return p.run(1).fail("all %d calls of the wrapped function drew the same pauses", len(p.Runs))
+	return notRandom.In(r, "two processes drew the very same %s", evidence.Plural(r.Pauses(), "pause")).Hinting(seedHint)
 }
 
-func samePauses(a, b run) bool {
-	same := a.pauses() == b.pauses() && a.pauses() > 0
-	for n := 1; same && n <= a.pauses(); n++ {
-		same = a.pause(n) == b.pause(n)
+func samePauses(a, b *model.Run) bool {
+	same := a.Pauses() == b.Pauses()
+	for n := 1; same && n <= a.Pauses(); n++ {
+		same = a.Pause(n) == b.Pause(n)
 	}
 	return same
-}
-
-// betweenProcesses compares the first draws of two processes. If they agree, a
-// seed taken from the real time at start-up may be why, so a later one decides.
-func betweenProcesses() testCase {
-	against := func(other scenario.Process) testCase {
-		return together([]scene{opening(scenario.FirstProcess), opening(other)}, func(plays []play) *finding {
-			if r := plays[0].run(0); samePauses(r, plays[1].run(0)) {
-				return r.fail("two processes drew the very same %s", plural(r.pauses(), "pause")).
-					hinting("where does the first random number come from?")
-			}
-			return nil
-		}).optional()
-	}
-	c, later := against(scenario.SecondProcess), against(scenario.LaterProcess)
-	c.appeal = &later
-	return c
 }

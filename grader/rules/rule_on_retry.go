@@ -3,98 +3,112 @@ package rules
 import (
 	"slices"
 	"strconv"
-	"time"
 
+	"example.com/retrykata/grader/evidence"
+	"example.com/retrykata/grader/model"
 	"example.com/retrykata/grader/scenario"
+	"example.com/retrykata/grader/space"
 )
 
-func init() {
-	define(Rule{
-		Number: 20, ID: "on-retry", Stage: Polish, Points: 5,
-		Statement: "`OnRetry` runs once as each pause starts. It gets the number of the call that failed (from 1), the very error that this call returned, and the length of the pause, with its jitter. It never runs after a success or after the last failure.",
-		Why:       "Retries hide failures until the day they are not enough. The hook is where they are logged and counted, so it must tell the truth.",
-		Hints: []string{
-			"at which line do you know both that there will be a pause and how long it is?",
-			"Work the pause out once, and use that one value for the hook and for the timer.",
-			"After deciding to retry: compute the pause, call OnRetry(attempt, err, pause) if it is not nil, then wait.",
-		},
-		FollowUp: Question{
-			"What would you log for each attempt?",
-			"The operation, the attempt's number, the error, the coming pause and a request id, at warning level, and no secrets.",
-		},
-		needs:    scenario.OnRetry,
-		buildsOn: []string{"no-final-pause"},
-		cases: func() []testCase {
-			hooked := attempts(4).onRetry()
-			return slices.Concat(
-				[]testCase{
-					ifItRetries(each(attempts(3).onRetry(), checkHooks)),
-					against(attempts(4), hooked, alike("with OnRetry set")),
-				},
-				forAll(checkHooks,
-					hooked.script(succeeds),
-					hooked.attempts(1),
-					hooked.script(fails(errAuth)),
-					hooked.script(fails(errConn), succeeds),
-					hooked.script(failsTimes(2), fails(errAuth)).background(),
-					hooked.retryOn().script(fails(errConn), fails(in(scenario.Wrapped, errBusy)), fails(errQuota)),
-					hooked.script(slowly(fails(errConn), 300*ms)).deadline(time.Hour),
-					hooked.attempts(6).jitter(0.5),
-					hooked.attempts(6).maxDelay(3*second),
-					hooked.attempts(30).delay(2*second).multiplier(1.1).maxDelay(2*second).jitter(0.5),
-				),
-				overMedleys(func(r run) *finding {
-					if !r.Policy.OnRetry {
-						return nil
-					}
-					return checkHooks(r)
-				}),
-				[]testCase{
-					ifInstantPausesWork(each(instantPauses().attempts(40).onRetry(), checkHookCount)),
-					throughWrap(hooked.then(fails(errConn)), checkHooks),
-					ifGrowthIsTame(each(marathon().attempts(1030).onRetry(), checkHooks)),
-				},
-			)
-		},
-	})
+var onRetryRule = Rule{
+	ID:     onRetry,
+	Stage:  Polish,
+	Points: 5,
+	Statement: "`OnRetry` runs once as each pause starts. It gets the number of the call that failed (from 1), " +
+		"the very error that this call returned, and the length of the pause, with its jitter. It never runs " +
+		"after a success or after the last failure.",
+	Why: "Retries hide failures until the day they are not enough. The hook is where they are logged and " +
+		"counted, so it must tell the truth.",
+	Hints: []string{
+		"at which line do you know both that there will be a pause and how long it is?",
+		"Work the pause out once, and use that one value for the hook and for the timer.",
+		"After deciding to retry: compute the pause, call OnRetry(attempt, err, pause) if it is not nil, then " +
+			"wait.",
+	},
+	FollowUp: Question{
+		Ask: "What would you log for each attempt?",
+		GoodReply: "The operation, the attempt's number, the error, the coming pause and a request id, at " +
+			"warning level, and no secrets.",
+	},
+	Needs:  []string{"OnRetry"},
+	Values: []*space.Value{hook},
+	Examples: []space.Point{
+		space.At(hook),
+		space.At(hook, errorsVary, noFilter),
+		space.At(hook, halfJitter),
+		space.At(hook, halfJitter, capBelowDelay, fortyAttempts),
+		space.At(hook, throughWrap, inTurn(2)),
+		instantPauses.With(hook, attemptsOf(attempts, 40)),
+		longRun.With(hook, attemptsOf(attempts, 1030)),
+	},
+	Check: eachRun(checkHooks),
+	Situations: ifItRetries(&Situation{
+		Arose:   func(r *model.Run) bool { return len(r.Hooks) > 0 && r.Returned() },
+		Missing: "no run with OnRetry came to its end",
+	}),
 }
 
-func checkHooks(r run) *finding {
-	for i, hook := range r.Hooks[:min(len(r.Hooks), r.pauses())] {
-		n := i + 1
-		switch late := hook.At - r.Calls[i].End; {
-		case i > 0 && hook == r.Hooks[i-1]:
-			return r.fail("OnRetry ran twice for pause %d", i)
-		case late < 0 || late == 0 && hook.Attempt == 0 && hook.Err.Call == 0:
-			return r.fail("OnRetry ran before call %d had failed", n)
-		case late > 0 && hook.Err.Call > n:
-			return r.fail("OnRetry did not run for pause %d", n)
-		case late > 0:
-			return r.fail("OnRetry ran %s into pause %d, not at its start", brief(late), n).span("hook after", 0, late)
-		case hook.Attempt != n:
-			return r.fail("OnRetry was told attempt %d after call %d", hook.Attempt, n).
-				row("attempt", strconv.Itoa(n), strconv.Itoa(hook.Attempt))
-		case hook.Err.Call != n:
-			return r.fail("OnRetry was not given the error that call %d returned", n)
-		case !near(hook.Pause, r.pause(n)) && !near(r.pause(n), hook.Pause):
-			return r.fail("OnRetry was told %s, but pause %d lasted %s", brief(hook.Pause), n, brief(r.pause(n))).
-				span("hook is told", r.pause(n), hook.Pause)
+var hook = value(onRetry, space.Hook, "with OnRetry set", setHook)
+
+func setHook(s *scenario.Scenario) { s.Policy.OnRetry = true }
+
+var wrongHook = &evidence.Symptom{}
+
+func checkHooks(r *model.Run) *evidence.Finding {
+	if !bool(r.Play.Policy.OnRetry) || r.Play.Concurrent { // with several callers there is no telling whose hook ran
+		return nil
+	}
+	if slices.ContainsFunc(r.Calls, r.Late) || firstThatDoesNotFail(r) > 0 && firstThatDoesNotFail(r) < len(r.Calls) {
+		return nil // it went on where it had to stop, which has its own rules
+	}
+	timed := r.Timed()
+	for i := range min(len(r.Hooks), r.Pauses()) {
+		if found := checkHook(r, i+1, i < timed); found != nil {
+			return found
 		}
 	}
 	return checkHookCount(r)
 }
 
-func checkHookCount(r run) *finding {
+func checkHook(r *model.Run, n int, timed bool) *evidence.Finding {
+	hook := r.Hooks[n-1]
+	late := hook.At - r.Calls[n-1].End
+	told := max(hook.Pause, 0)
+	switch {
+	case n > 1 && hook == r.Hooks[n-2]:
+		return wrongHook.In(r, "OnRetry ran twice for pause %d", n-1)
+	case late < 0 || late == 0 && hook.Attempt == 0 && hook.Err.Call == 0:
+		return wrongHook.In(r, "OnRetry ran before call %d had failed", n)
+	case hook.Err.Call > n:
+		return wrongHook.In(r, "OnRetry did not run for pause %d", n)
+	case late > 0:
+		return wrongHook.In(r, "OnRetry ran %s into pause %d, not at its start", evidence.Brief(late), n).
+			Span("hook after", 0, late)
+	case hook.Attempt != n:
+		return wrongHook.In(r, "OnRetry was told attempt %d after call %d", hook.Attempt, n).
+			Row("attempt", strconv.Itoa(n), strconv.Itoa(hook.Attempt)).
+			Hinting("calls are numbered from 1: what does your counter hold after the first?")
+	case hook.Err.Call != n:
+		return wrongHook.In(r, "OnRetry was not given the error that call %d returned", n)
+	case timed && !model.Near(told, r.Pause(n)) && !model.Near(r.Pause(n), told):
+		return wrongHook.In(r, "OnRetry was told %s, but pause %d lasted %s", evidence.Brief(hook.Pause), n, evidence.Brief(r.Pause(n))).
+			Span("hook is told", r.Pause(n), hook.Pause)
+	}
+	return nil
+}
+
+func checkHookCount(r *model.Run) *evidence.Finding {
+	hooks := len(r.Hooks)
 	// For a pause that the context cuts short, it may run or not.
-	cutShort := (r.contextEnd() != scenario.Never && r.End >= r.contextEnd() || r.sawDeadlineComing()) && len(r.Hooks) == len(r.Calls)
-	if len(r.Hooks) == r.pauses() || cutShort || !r.returned() {
+	cutShort := (r.Interrupted() || r.AheadOfDeadline()) && hooks == len(r.Calls)
+	if hooks == r.Pauses() || cutShort || !r.Returned() || len(r.Calls) > 0 && r.Last().Panic != scenario.NoPanic {
 		return nil
 	}
-	found := r.fail("OnRetry ran %s for %s", plural(len(r.Hooks), "time"), plural(r.pauses(), "pause"))
-	if len(r.Hooks) > r.pauses() && r.failed(len(r.Calls)) {
-		found = r.fail("OnRetry ran after the last failure")
-	} else if len(r.Hooks) > r.pauses() {
-		found = r.fail("OnRetry ran after a success")
+	found := wrongHook.In(r, "OnRetry ran %s for %s", evidence.Plural(hooks, "time"), evidence.Plural(r.Pauses(), "pause"))
+	if hooks == len(r.Calls) && r.Last().Fails() {
+		found.Message = "OnRetry ran after the last failure"
+	} else if hooks == len(r.Calls) {
+		found.Message = "OnRetry ran after a success"
 	}
-	return found.row("hooks", strconv.Itoa(r.pauses()), strconv.Itoa(len(r.Hooks)))
+	return found.Row("hooks", strconv.Itoa(r.Pauses()), strconv.Itoa(hooks))
 }

@@ -1,58 +1,66 @@
 package rules
 
 import (
-	"slices"
-	"strconv"
-	"time"
-
+	"example.com/retrykata/grader/evidence"
+	"example.com/retrykata/grader/model"
 	"example.com/retrykata/grader/scenario"
+	"example.com/retrykata/grader/space"
 )
 
-func init() {
-	define(Rule{
-		Number: 19, ID: "panics", Stage: Production, Points: 2,
-		Statement: "If `fn` panics, the caller of `Do` gets that panic with its value, and there is no retry.",
-		Why:       "A panic is a bug, not an outage. Retrying runs the bug again on half-changed state, and swallowing it loses the stack.",
-		Hints: []string{
-			"whose business is a panic in fn?",
-			"recover hides it, and a panic in another goroutine cannot be caught by your caller at all.",
-			"Call fn directly, with no recover and no go statement.",
-		},
-		FollowUp: Question{
-			"Why not treat a panic as one more failure?",
-			"It signals a bug and may leave state half changed. Time will not cure it, and the caller owns the decision to recover.",
-		},
-		cases: func() []testCase {
-			boom := scenario.Step{Panic: true}
-			return slices.Concat(
-				[]testCase{ifItRetries(each(attempts(3).script(boom, succeeds), checkPanic))},
-				forAll(checkPanic,
-					attempts(3).script(scenario.Step{Panic: true, Err: errConn}, succeeds),
-					attempts(3).retryOn().script(fails(errConn), boom, succeeds).background(),
-					attempts(3).script(failsTimes(2), boom).deadline(time.Hour),
-					attempts(1).script(boom),
-					attempts(3).script(boom).cancel(scenario.InCall, 1, 0),
-				),
-				variants(attempts(4).script(fails(errConn), scenario.Step{Panic: true, Err: errAuth}, succeeds), checkPanic),
-			)
-		},
-	})
+var panicsRule = Rule{
+	ID:        panics,
+	Stage:     Production,
+	Points:    2,
+	Statement: "If `fn` panics, the caller of `Do` gets that panic with its value, and there is no retry.",
+	Why: "A panic is a bug, not an outage. Retrying runs the bug again on half-changed state, and " +
+		"swallowing it loses the stack.",
+	Hints: []string{
+		"whose business is a panic in fn?",
+		"recover hides it, and a panic in another goroutine cannot be caught by your caller at all.",
+		"Call fn directly, with no recover and no go statement.",
+	},
+	FollowUp: Question{
+		Ask: "Why not treat a panic as one more failure?",
+		GoodReply: "It signals a bug and may leave state half changed. Time will not cure it, and the caller " +
+			"owns the decision to recover.",
+	},
+	Values: []*space.Value{
+		panicsAtOnce,
+		panicsIn("when call 2 panics with an error", 2, scenario.PanicError),
+		panicsIn("when the last attempt has a runtime error", last, scenario.PanicRuntimeError),
+		afterAnother(panics, "after a panic", scenario.Run{Script: []scenario.Step{{Panic: scenario.PanicString}, {}}}),
+	},
+	Examples: []space.Point{
+		space.At(panicsAtOnce),
+		space.At(panicsIn("when fn has a runtime error", 1, scenario.PanicRuntimeError)),
+		space.At(panicsIn("when fn panics with a slice", 1, scenario.PanicSlice)),
+	},
+	Check: eachRun(checkPanic),
+	Situations: ifItRetries(&Situation{
+		Arose:   func(r *model.Run) bool { return r.Ending == scenario.Passed },
+		Missing: "no panic of fn came through",
+	}),
 }
 
-func checkPanic(r run) *finding {
-	n := 1
-	for !r.Step(n).Panic {
-		n++
-	}
+var panicsAtOnce = panicsIn("when fn panics", 1, scenario.PanicString)
+
+func panicsIn(name string, n int, with scenario.Panic) *space.Value {
+	return outcome(panics, name, n, scenario.Step{Panic: with})
+}
+
+var panicMishandled = &evidence.Symptom{}
+
+func checkPanic(r *model.Run) *evidence.Finding {
+	n := firstThatDoesNotFail(r)
 	switch {
-	case len(r.Calls) < n:
-		return unmet("Do never made the call that panics")
+	case n == 0 || r.Step(n).Succeeds() || r.Returned() && r.Tail() < 0:
+		return nil
 	case len(r.Calls) > n:
-		return r.fail("fn panicked and was called again").row("calls", strconv.Itoa(n), strconv.Itoa(len(r.Calls)))
-	case r.returned():
-		return r.fail("fn panicked, but Do returned as if it had not").row("Do", "panics", "returns "+r.Err.Text)
+		return panicMishandled.In(r, "fn panicked and was called again").Decision(n, "panic", "call again")
+	case r.Returned():
+		return panicMishandled.In(r, "fn panicked, but Do returned as if it had not").Row("Do", "panics", "returns "+r.Err.Text)
 	case r.Ending == scenario.Panicked:
-		return r.fail("the panic reached the caller with another value").row("value", "fn's own", r.Panic)
+		return panicMishandled.In(r, "the panic reached the caller with another value").Row("value", "fn's own", r.Panic)
 	}
 	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"sync"
 )
 
 // Err describes an error: a sentinel, and what has been done to it.
@@ -21,6 +23,7 @@ const (
 	ErrBusy
 	ErrAuth
 	ErrQuota
+	EOF
 	Canceled
 	DeadlineExceeded
 )
@@ -39,6 +42,8 @@ const (
 	IsMethod
 	WrapperWithIs
 	UncomparableIs
+	TypedNil
+	NotTemporary
 	Uncomparable // this form and those below do not match their sentinel
 	Temporary
 	SameText
@@ -59,6 +64,7 @@ var sentinels = [...]struct {
 	ErrBusy:          {"ErrBusy", &Failure{"server busy"}},
 	ErrAuth:          {"ErrAuth", &Failure{"access denied"}},
 	ErrQuota:         {"ErrQuota", &Failure{"over quota"}},
+	EOF:              {"io.EOF", io.EOF},
 	Canceled:         {"context.Canceled", context.Canceled},
 	DeadlineExceeded: {"context.DeadlineExceeded", context.DeadlineExceeded},
 }
@@ -84,6 +90,20 @@ type temporary struct{ text string }
 func (t *temporary) Error() string   { return t.text }
 func (t *temporary) Timeout() bool   { return true }
 func (t *temporary) Temporary() bool { return true }
+
+// lasting looks not worth retrying, and has nothing to say.
+type lasting struct{ inner error }
+
+func (l *lasting) Error() string   { return "" }
+func (l *lasting) Unwrap() error   { return l.inner }
+func (l *lasting) Timeout() bool   { return false }
+func (l *lasting) Temporary() bool { return false }
+
+// nilConn is used as a nil pointer, which is an error all the same.
+type nilConn struct{}
+
+func (*nilConn) Error() string        { return "a nil *ConnError" }
+func (*nilConn) Is(target error) bool { return target == sentinels[ErrConn].err }
 
 // aliases is a slice, so == on two of them panics.
 type aliases []error
@@ -121,6 +141,10 @@ func (e Err) Build() error {
 		return &alias{err}
 	case WrapperWithIs:
 		return &wrapper{err}
+	case TypedNil:
+		return (*nilConn)(nil)
+	case NotTemporary:
+		return &lasting{err}
 	case Temporary:
 		return &temporary{"timed out"}
 	case UncomparableIs:
@@ -134,6 +158,19 @@ func (e Err) Build() error {
 	}
 	return err
 }
+
+var specimens = sync.OnceValue(func() *[len(sentinels)][Quoted + 1]error {
+	built := new([len(sentinels)][Quoted + 1]error)
+	for sentinel := ErrConn; int(sentinel) < len(built); sentinel++ {
+		for form := range Quoted + 1 {
+			built[sentinel][form] = Err{sentinel, form}.Build()
+		}
+	}
+	return built
+})
+
+// Specimen is one result of Build, kept for those who only look at it.
+func (e Err) Specimen() error { return specimens()[e.Sentinel][e.Form] }
 
 // String describes the error to a candidate, as Go where that is short.
 func (e Err) String() string {
@@ -150,33 +187,10 @@ func (e Err) String() string {
 		WrapperWithIs:  name + " inside an error whose own Is method says no",
 		Temporary:      "an unrelated error with Timeout and Temporary methods",
 		UncomparableIs: "a slice-typed error whose Is method accepts " + name,
+		TypedNil:       "a nil pointer whose Is method accepts ErrConn",
+		NotTemporary:   name + " inside an error whose Temporary method says no",
 		Uncomparable:   "an unrelated slice-typed error",
 		SameText:       "another error with the text and type of " + name,
 		Quoted:         `fmt.Errorf("fetch: %v", ` + name + ")",
 	}[e.Form]
-}
-
-// Predicate names a value of Policy.RetryIf.
-type Predicate int
-
-const (
-	NoPredicate Predicate = iota
-	AcceptsBusy
-	AcceptsAll
-	AcceptsNone
-)
-
-// Accepts is the predicate itself.
-func (p Predicate) Accepts(err error) bool {
-	return p == AcceptsAll || p == AcceptsBusy && errors.Is(err, sentinels[ErrBusy].err)
-}
-
-// String returns the predicate as Go.
-func (p Predicate) String() string {
-	return [...]string{
-		NoPredicate: "nil",
-		AcceptsBusy: "func(err error) bool { return errors.Is(err, ErrBusy) }",
-		AcceptsAll:  "func(error) bool { return true }",
-		AcceptsNone: "func(error) bool { return false }",
-	}[p]
 }

@@ -9,12 +9,12 @@ const Never time.Duration = -1
 // A Trace is what happened in a scenario. It holds facts, not verdicts.
 type Trace struct {
 	Records        []Record // one for each run that was started; none if aborted
-	Lacks          Feature
+	Lacks          []Lack
 	CalledByWrap   bool   // Wrap itself called fn, RetryIf or OnRetry
 	RetryOnChanged bool   // up to its capacity
-	Raced          bool   // the race detector has reported in this process
+	Raced          bool   // the race detector made a report, which it does once for each race
 	Untidy         bool   // goroutines were left, so later scenarios may suffer
-	Leak           string // their stacks, if the scenario asked for them
+	Leak           string // their stacks, if the submission started them
 	Abort          Abort
 	Detail         string // why it was aborted
 	Stack          string // where it was aborted
@@ -24,6 +24,9 @@ type Trace struct {
 	Race   string // the race detector's first report
 	Output string // what the submission printed
 }
+
+// LeakWithoutStacks is the Leak of a trace once a process has described enough of them.
+const LeakWithoutStacks = "another goroutine was left"
 
 // Abort says why a scenario has no records.
 type Abort int
@@ -45,7 +48,7 @@ type Record struct {
 	Frozen    time.Duration // when it stopped the clock
 	Ending    Ending
 	End       time.Duration
-	Value     int
+	Value     int // numbered as by Run.ValueOf
 	Err       Result
 	Panic     string
 	Stack     string // of the panic

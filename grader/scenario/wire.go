@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 )
 
 // Scenarios and traces cross a pipe as varints. JSON or gob would be linked
@@ -40,7 +41,8 @@ func ReadFrame(r *bufio.Reader) ([]byte, error) {
 
 // Encode returns the wire form of scenarios. Equal scenarios have equal forms.
 func Encode(scenarios ...Scenario) []byte {
-	var w wire
+	w := wire{data: make([]byte, 0, 128*len(scenarios))}
+	scenarios = slices.Clone(scenarios) // visiting writes each field of a Policy back
 	list(&w, &scenarios, (*Scenario).visit)
 	return w.data
 }
@@ -135,8 +137,10 @@ func (w *wire) texts(fields ...*string) {
 }
 
 func list[T any](w *wire, items *[]T, visit func(*T, *wire)) {
+	present := *items != nil // an empty RetryOn is not a nil one
+	w.flags(&present)
 	n := w.length(len(*items))
-	if w.reading && n > 0 {
+	if w.reading && present {
 		*items = make([]T, 0, min(n, 2048)) // more only as the data proves to be there
 	}
 	for i := 0; i < n && !w.broken; i++ {

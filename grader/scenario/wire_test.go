@@ -15,7 +15,7 @@ func text[T any](value T) string {
 	return regexp.MustCompile(`\(nil\)`).ReplaceAllString(fmt.Sprintf("%#v", value), "{}")
 }
 
-// These fill every field at random, so a field that fields.go forgets is lost and noticed.
+// These fill every field at random, so a field that visit.go forgets is lost and noticed.
 
 func TestScenariosSurviveTheWire(t *testing.T) {
 	require.NoError(t, flag.Set("rapid.seed", "1"))

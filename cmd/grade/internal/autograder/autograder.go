@@ -15,13 +15,12 @@ import (
 	"strings"
 	"time"
 
+	"example.com/retrykata"
 	"example.com/retrykata/cmd/grade/internal/files"
 	"example.com/retrykata/cmd/grade/internal/gomod"
 	"example.com/retrykata/cmd/grade/internal/pack"
 	"example.com/retrykata/cmd/grade/internal/screen"
-	"example.com/retrykata/grader/probe"
 	"example.com/retrykata/grader/rules"
-	"example.com/retrykata/grader/scenario"
 )
 
 //go:embed scripts
@@ -86,7 +85,5 @@ func gather(command fs.FS, selected []rules.Rule) (files.Set, error) {
 	return content, errors.Join(err,
 		content.AddSource(".", top),
 		content.AddSource("kata/cmd/grade", command),
-		content.AddSource("kata/grader/probe", probe.Source),
-		content.AddSource("kata/grader/rules", rules.Source),
-		content.AddSource("kata/grader/scenario", scenario.Source))
+		content.AddSource("kata", retrykata.Source))
 }

@@ -6,20 +6,22 @@ import (
 )
 
 // The submission becomes package main, with this as its last file. That takes
-// one run of the compiler, and leaves any main of its own uncalled. The blank
-// functions are only type-checked: they prove that Do and Wrap take any type.
+// one run of the compiler, and leaves any main of its own uncalled.
 //
 // internal/synctest is what testing/synctest calls. Going straight to it keeps
 // package testing out of the link. If a later Go changes it, pass the probe
 // synctest.Test instead, with a *testing.T from testing.Main.
 const (
 	adapterHead = `package main; import (_context "context"; _synctest "internal/synctest"; _child "` + childPackage + `"; _probe "example.com/retrykata/grader/probe")` + "\n"
-	adapterDo   = `func _(c _context.Context, p Policy, f func(_context.Context) ([]byte, error)) ([]byte, error) { return Do(c, p, f) }; ` +
-		`func _graderDo(c _context.Context, p Policy, f _probe.Task) (int, error) { return Do(c, p, f) }` + "\n"
-	adapterWrap = `func _(p Policy, f func(_context.Context, []int) ([]byte, error)) { f = Wrap(p, f) }; ` +
-		`func _graderWrap(p Policy, f _probe.Lookup) _probe.Lookup { return Wrap(p, f) }` + "\n"
-	adapterNoWrap = "var _graderWrap func(Policy, _probe.Lookup) _probe.Lookup\n"
-	adapterTail   = "func init() { _child.Main(_probe.Bubbles{Run: _synctest.Run, Wait: _synctest.Wait}, _probe.NewSubject(_graderDo, _graderWrap)) }\n"
+	adapterDo   = `func _graderDo[T any](c _context.Context, p _probe.AnyPolicy, f func(_context.Context) (T, error)) (T, error) ` +
+		`{ return Do(c, *p.(*Policy), f) }` + "\n"
+	adapterWrap = `func _graderWrap[I, O any](p _probe.AnyPolicy, f func(_context.Context, I) (O, error)) func(_context.Context, I) (O, error) ` +
+		`{ return Wrap(*p.(*Policy), f) }; func _graderWraps(s *_probe.Subject) ` +
+		`{ s.Ints.Wrap, s.Interfaces.Wrap, s.Pointers.Wrap, s.Slices.Wrap = _graderWrap, _graderWrap, _graderWrap, _graderWrap }` + "\n"
+	adapterNoWrap = "func _graderWraps(*_probe.Subject) {}\n"
+	adapterTail   = `func _graderSubject() (s _probe.Subject) { s.NewPolicy = func() _probe.AnyPolicy { return new(Policy) }; ` +
+		`s.Ints.Do, s.Interfaces.Do, s.Pointers.Do, s.Slices.Do = _graderDo, _graderDo, _graderDo, _graderDo; _graderWraps(&s); return s }; ` +
+		`func init() { _child.Main(_probe.Bubbles{Run: _synctest.Run, Wait: _synctest.Wait}, _graderSubject()) }` + "\n"
 
 	doLine, wrapLine = 2, 3
 )

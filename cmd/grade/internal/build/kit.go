@@ -15,16 +15,14 @@ import (
 	"maps"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	"example.com/retrykata"
 	"example.com/retrykata/cmd/grade/internal/files"
 	"example.com/retrykata/cmd/grade/internal/gomod"
-	"example.com/retrykata/grader/probe"
-	"example.com/retrykata/grader/scenario"
 )
 
 const childPackage = gomod.Path + "/cmd/grade/internal/build/child"
@@ -54,16 +52,15 @@ func Open(ctx context.Context, notices io.Writer) (*Kit, error) {
 	if k.cache, err = cacheDir(); err != nil {
 		return nil, err
 	}
-	for dir, source := range map[string]fs.FS{
-		"grader/probe": probe.Source, "grader/scenario": scenario.Source, "cmd/grade/internal/build": childSource,
-	} {
+	for _, dir := range []string{"grader/probe", "grader/scenario"} {
+		source, _ := fs.Sub(retrykata.Source, dir)
 		if err := k.module.AddSource(dir, source); err != nil {
 			return nil, err
 		}
 	}
-	maps.DeleteFunc(k.module, func(name string, _ []byte) bool {
-		return slices.Contains([]string{"source.go", "inprocess.go"}, path.Base(name)) // of no use to the child, and slow to link
-	})
+	if err := k.module.AddSource("cmd/grade/internal/build", childSource); err != nil {
+		return nil, err
+	}
 	if err := k.findToolchain(ctx); err != nil {
 		return nil, err
 	}
@@ -96,7 +93,7 @@ func digest(parts ...string) string {
 // nothing that a submission could share unsafely, and the probe lives in them.
 var unwatched = []string{
 	gomod.Path + "/...", "go.uber.org/goleak/...", "github.com/benbjohnson/clock",
-	"context", "errors", "fmt", "math", "os", "path/...", "runtime/...", "strconv", "syscall", "time", "unicode/...",
+	"context", "errors", "fmt", "math", "os", "path/...", "runtime/debug", "strconv", "syscall", "time", "unicode/...",
 	"internal/poll", "internal/strconv", "internal/syscall/...", "internal/fmtsort", "internal/reflectlite",
 }
 
@@ -105,7 +102,7 @@ func (k *Kit) flags() []string {
 	flags := []string{"-trimpath", "-tags=netgo,osusergo", "-gcflags=all=-dwarf=false -d=checkptr=0"}
 	if k.Race {
 		for _, pattern := range unwatched {
-			flags = append(flags, "-gcflags="+pattern+"=-dwarf=false -d=checkptr=0 -race=false")
+			flags = append(flags, "-gcflags="+pattern+"=-dwarf=false -d=checkptr=0,ssa/intrinsics/off -race=false")
 		}
 		flags = append(flags, "-race")
 	}

@@ -17,6 +17,7 @@ import (
 	"example.com/retrykata/cmd/grade/internal/sandbox"
 	"example.com/retrykata/cmd/grade/internal/screen"
 	"example.com/retrykata/cmd/grade/internal/submission"
+	"example.com/retrykata/grader/judge"
 	"example.com/retrykata/grader/rules"
 	"example.com/retrykata/grader/scenario"
 )
@@ -24,14 +25,14 @@ import (
 // A Grader grades submissions on a fixed set of rules, several at a time if asked.
 type Grader struct {
 	rules  []rules.Rule
-	plan   func() *rules.Plan
+	plan   func() *judge.Plan
 	kit    *build.Kit
 	screen func(*submission.Submission) error
 }
 
 // New finds the Go toolchain. Anything slow is announced on notices.
 func New(ctx context.Context, selected []rules.Rule, notices io.Writer) (*Grader, error) {
-	plan := sync.OnceValue(func() *rules.Plan { return rules.NewPlan(selected) })
+	plan := sync.OnceValue(func() *judge.Plan { return judge.NewPlan(selected) })
 	go plan() // while the first submission compiles
 	kit, err := build.Open(ctx, notices)
 	return &Grader{rules: selected, plan: plan, kit: kit, screen: screen.Check}, err
@@ -120,7 +121,7 @@ func (g *Grader) judge(ctx context.Context, s *submission.Submission, r *result.
 	default:
 		r.Status, r.FixOrder = result.Failed, outcome.ToFix()
 	}
-	if !g.kit.Race && r.Rule("concurrency").Status == rules.Pass {
+	if !g.kit.Race && r.Rule("concurrency").Status == judge.Pass {
 		r.Notes = append(r.Notes, "Data races went unchecked in concurrency: this Go has no race detector. It needs a C compiler and CGO_ENABLED=1.")
 	}
 	return nil
@@ -132,16 +133,16 @@ func (g *Grader) reject(fault *submission.Fault, r *result.Result) {
 		r.Status, why = result.Refused, "the submission was refused"
 	}
 	for _, rule := range g.rules {
-		r.Add(markOf(rules.Verdict{Rule: rule, Status: rules.Blocked, Message: why}))
+		r.Add(markOf(judge.Verdict{Rule: rule, Status: judge.Blocked, Message: why}))
 	}
 }
 
-func markOf(v rules.Verdict) result.Rule {
+func markOf(v judge.Verdict) result.Rule {
 	mark := result.Rule{
 		ID: v.Rule.ID, Stage: v.Rule.Stage, Status: v.Status, MaxPoints: v.Rule.Points,
 		Message: v.Message, Hint: v.Hint, BlockedBy: v.BlockedBy, Scenario: v.Evidence,
 	}
-	if v.Status == rules.Pass {
+	if v.Status == judge.Pass {
 		mark.Points = mark.MaxPoints
 	}
 	if v.BlockedBy != "" {

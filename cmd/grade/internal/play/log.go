@@ -24,7 +24,6 @@ type log struct {
 func (l log) pastInit() bool { return l.signs > 1 }
 
 func (c *child) readLog(most int) (l log) {
-	var race string
 	for frames := bufio.NewReader(io.NewSectionReader(c.traces, 0, maxOutput)); len(l.traces) < most; {
 		frame, err := scenario.ReadFrame(frames)
 		if err != nil {
@@ -42,10 +41,10 @@ func (c *child) readLog(most int) (l log) {
 			l.cut = &trace
 			break
 		}
-		if trace.Raced && race == "" {
-			race = raceReport.FindString(excerpt(c.output, l.printed, trace.Printed, searched))
+		if trace.Raced {
+			trace.Race = raceReport.FindString(excerpt(c.output, l.printed, trace.Printed, searched))
 		}
-		trace.Output, trace.Race = ownOutput(excerpt(c.output, l.printed, trace.Printed, keptOutput)), race
+		trace.Output = ownOutput(excerpt(c.output, l.printed, trace.Printed, keptOutput))
 		l.traces, l.printed = append(l.traces, trace), trace.Printed
 	}
 	return l

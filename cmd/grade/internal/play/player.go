@@ -58,7 +58,7 @@ func (p *Player) Play(ctx context.Context, batch []scenario.Scenario) ([]*scenar
 func shareOut(batch []scenario.Scenario, healthy bool) map[scenario.Process][]int {
 	costs, dearestFirst := make([]int, len(batch)), make([]int, len(batch))
 	for i, s := range batch {
-		costs[i], dearestFirst[i] = cost(s), i
+		costs[i], dearestFirst[i] = s.Cost(), i
 	}
 	slices.SortStableFunc(dearestFirst, func(a, b int) int { return costs[b] - costs[a] })
 
@@ -73,36 +73,15 @@ func shareOut(batch []scenario.Scenario, healthy bool) map[scenario.Process][]in
 		shares[process], loads[process] = append(shares[process], i), loads[process]+costs[i]
 	}
 	for _, share := range shares {
-		slices.SortFunc(share, func(a, b int) int { return cmp.Or(turn(batch[a], healthy)-turn(batch[b], healthy), a-b) })
+		slices.SortFunc(share, func(a, b int) int { return cmp.Or(turn(batch[a])-turn(batch[b]), a-b) })
 	}
 	return shares
 }
 
-// cost estimates the time to play a scenario, counted in calls.
-func cost(s scenario.Scenario) int {
-	calls, perRun := 10, 6
-	if s.Concurrent {
-		perRun = 20
-	}
-	for _, run := range s.Runs {
-		n := 1
-		for n < s.Policy.Attempts && run.Step(n).Err.Sentinel != scenario.NoError && (run.Context.At.Call == 0 || n < run.Context.At.Call) {
-			n++
-		}
-		calls += perRun + n
-	}
-	return calls
-}
-
-// turn puts concurrent scenarios early: a race is reported once in a process,
-// and then counts for every scenario after it. After a crash the plan's own
-// order, which wastes the fewest crashes, matters more.
-func turn(s scenario.Scenario, healthy bool) int {
-	switch {
-	case s.Process != scenario.AnyProcess:
+// turn puts first the scenario that a process must open with.
+func turn(s scenario.Scenario) int {
+	if s.Process != scenario.AnyProcess {
 		return 0
-	case s.Concurrent && healthy:
-		return 1
 	}
-	return 2
+	return 1
 }

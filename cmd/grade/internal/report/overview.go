@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/retrykata/cmd/grade/internal/result"
+	"example.com/retrykata/grader/judge"
 	"example.com/retrykata/grader/rules"
 )
 
@@ -28,7 +29,7 @@ type way struct {
 const mostWays = 100
 
 func (m *miss) add(rule result.Rule) {
-	if rule.Status == rules.Blocked {
+	if rule.Status == judge.Blocked {
 		m.Blocked++
 		return
 	}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"example.com/retrykata/cmd/grade/internal/result"
-	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/grader/judge"
 )
 
 // detail is a rule's part of the text report, or the reason that nothing was run.
@@ -43,7 +43,7 @@ type junitCase struct {
 
 type junitFailure struct {
 	Message string       `xml:"message,attr"`
-	Type    rules.Status `xml:"type,attr"`
+	Type    judge.Status `xml:"type,attr"`
 	Text    string       `xml:",chardata"`
 }
 
@@ -52,7 +52,7 @@ func junit(w io.Writer, r *result.Result) error {
 	suite := junitSuite{Name: "retry", Tests: len(r.Rules), Output: summary(r)}
 	for _, rule := range r.Rules {
 		test := junitCase{Class: "retry." + string(rule.Stage), Name: rule.ID}
-		if rule.Status != rules.Pass {
+		if rule.Status != judge.Pass {
 			test.Failure = &junitFailure{Message: rule.Message, Type: rule.Status, Text: detail(r, rule)}
 			suite.Failures++
 		}
@@ -104,7 +104,7 @@ func gradescope(w io.Writer, r *result.Result) error {
 			Name: rule.ID, Number: strconv.Itoa(i + 1), Score: rule.Points, MaxScore: rule.MaxPoints,
 			Status: "passed", OutputFormat: "text", Visibility: "visible",
 		}
-		if rule.Status != rules.Pass {
+		if rule.Status != judge.Pass {
 			test.Status, test.Output = "failed", detail(r, rule)
 		}
 		out.Tests = append(out.Tests, test)

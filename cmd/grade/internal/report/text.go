@@ -9,7 +9,7 @@ import (
 
 	"example.com/retrykata/cmd/grade/internal/result"
 	"example.com/retrykata/cmd/grade/internal/submission"
-	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/grader/judge"
 )
 
 // Text writes the score by stage, and then what to fix, causes first.
@@ -21,7 +21,7 @@ func Text(w io.Writer, r *result.Result) error {
 		if i < 2 {
 			s.heading([]string{"Fix this first", "Then"}[i])
 		}
-		if i == 0 || i == 1 || rule.Status == rules.Fail || open[i-1].Status == rules.Fail {
+		if i == 0 || i == 1 || rule.Status == judge.Fail || open[i-1].Status == judge.Fail {
 			s.line()
 		}
 		s.rule(rule)
@@ -109,11 +109,11 @@ func (s *sheet) summary(r *result.Result) {
 	}
 }
 
-func (s *sheet) mark(status rules.Status) string {
+func (s *sheet) mark(status judge.Status) string {
 	switch status {
-	case rules.Pass:
+	case judge.Pass:
 		return s.paint("✓", color.FgGreen)
-	case rules.Fail:
+	case judge.Fail:
 		return s.paint("✗", color.FgRed)
 	}
 	return s.paint("·", color.FgYellow)
@@ -152,7 +152,7 @@ const margin = "    "
 
 func (s *sheet) rule(rule result.Rule) {
 	message := rule.Message
-	if rule.Status == rules.Blocked {
+	if rule.Status == judge.Blocked {
 		message = "blocked: " + message
 	}
 	s.wrap(fmt.Sprintf("%s %s  %d/%d  ", s.mark(rule.Status), s.paint(rule.ID, color.Bold), rule.Points, rule.MaxPoints), len(margin), message)

@@ -8,13 +8,13 @@ import (
 
 	"github.com/fatih/color"
 
-	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/grader/evidence"
 )
 
 // A bar draws a row's two lengths, as shares of the timeline's longest.
 type bar struct{ Right, Over, Short float64 }
 
-func bars(rows []rules.Row) []bar {
+func bars(rows []evidence.Row) []bar {
 	var longest time.Duration = 1
 	for _, row := range rows {
 		longest = max(longest, row.WantTime, row.GotTime)
@@ -34,9 +34,9 @@ const (
 	widestCell = 14
 )
 
-func fitsTable(row rules.Row) bool { return max(columns(row.Want), columns(row.Got)) <= widestCell }
+func fitsTable(row evidence.Row) bool { return max(columns(row.Want), columns(row.Got)) <= widestCell }
 
-func (s *sheet) timeline(rows []rules.Row) {
+func (s *sheet) timeline(rows []evidence.Row) {
 	label, want, got, tabled := 0, len("want"), len("got"), false
 	for _, row := range rows {
 		if fitsTable(row) {

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"example.com/retrykata/cmd/grade/internal/submission"
+	"example.com/retrykata/grader/evidence"
+	"example.com/retrykata/grader/judge"
 	"example.com/retrykata/grader/rules"
 )
 
@@ -51,13 +53,13 @@ type Stage struct {
 type Rule struct {
 	ID        string               `json:"id"`
 	Stage     rules.Stage          `json:"stage"`
-	Status    rules.Status         `json:"status"`
+	Status    judge.Status         `json:"status"`
 	Points    int                  `json:"points"`
 	MaxPoints int                  `json:"max_points"`
 	Message   string               `json:"message"`
 	Hint      string               `json:"hint,omitempty"`
 	BlockedBy string               `json:"blocked_by,omitempty"`
-	Scenario  *rules.Evidence      `json:"scenario,omitempty"`
+	Scenario  *evidence.Evidence   `json:"scenario,omitempty"`
 	Lines     []submission.Problem `json:"lines,omitempty"` // where it crashed, hung, leaked or raced
 }
 

@@ -1,0 +1,76 @@
+package judge
+
+import (
+	"slices"
+
+	"example.com/retrykata/grader/model"
+	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/grader/space"
+)
+
+func (p *pass) arose(situation *rules.Situation) bool {
+	return slices.ContainsFunc(p.played, func(play *model.Play) bool {
+		return slices.ContainsFunc(play.Judged, situation.Arose)
+	})
+}
+
+// blockedBy names a failed rule only if its cause is one that keeps the situation from arising.
+func (p *pass) blockedBy(rule *rules.Rule, situation *rules.Situation) Verdict {
+	verdict := blocked(rule, situation.Missing)
+	blocker := p.firstCause(func(c cause) bool { return c.inTheWay })
+	if blocker == nil {
+		blocker = p.firstCause(func(c cause) bool { return slices.Contains(situation.Unless, c.Symptom) })
+	}
+	if blocker == nil {
+		blocker = p.firstCause(func(c cause) bool { return c.signature != "" && p.stopsExample(c, rule) })
+	}
+	if blocker == nil {
+		return verdict
+	}
+	if blocker.signature != "" {
+		verdict.Message = "Do breaks down before this can be judged"
+	}
+	if slices.Contains(rules.IDs(p.plan.selected), blocker.rule.ID) && p.lacking(blocker.rule) == "" {
+		verdict.BlockedBy = blocker.rule.ID
+	}
+	return verdict
+}
+
+func (p *pass) firstCause(fits func(cause) bool) *cause {
+	if i := slices.IndexFunc(p.causes, fits); i >= 0 {
+		return &p.causes[i]
+	}
+	return nil
+}
+
+// stopsExample reports whether a breakdown came, or would have come, in one of a rule's examples.
+func (p *pass) stopsExample(c cause, rule *rules.Rule) bool {
+	return slices.ContainsFunc(rule.Examples, func(example space.Point) bool {
+		if value := p.avoided.in(example); value != nil {
+			return value.Rule == c.rule.ID || example.Includes(c.point)
+		}
+		return c.basic
+	})
+}
+
+// ToFix returns the ids of the rules not passed: stage by stage, first those that
+// block others, then the other failed ones, then the blocked ones.
+func (o Outcome) ToFix() []string {
+	rank := func(v Verdict) int {
+		rank := 3 * slices.Index(rules.Stages(), v.Rule.Stage)
+		switch {
+		case v.Status == Blocked:
+			return rank + 2
+		case slices.ContainsFunc(o.Verdicts, func(other Verdict) bool { return other.BlockedBy == v.Rule.ID }):
+			return rank
+		}
+		return rank + 1
+	}
+	open := slices.DeleteFunc(slices.Clone(o.Verdicts), func(v Verdict) bool { return v.Status == Pass })
+	slices.SortStableFunc(open, func(a, b Verdict) int { return rank(a) - rank(b) })
+	ids := make([]string, len(open))
+	for i, v := range open {
+		ids[i] = v.Rule.ID
+	}
+	return ids
+}

@@ -1,0 +1,131 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/retrykata/grader/evidence"
+	"example.com/retrykata/grader/model"
+	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/grader/scenario"
+)
+
+// Status is a rule's mark.
+type Status string
+
+const (
+	Pass    Status = "pass"
+	Fail    Status = "fail"
+	Blocked Status = "blocked" // the rule's situation never arose
+)
+
+// A Verdict is the judgement on one rule.
+type Verdict struct {
+	Rule      rules.Rule
+	Status    Status
+	Message   string
+	Hint      string
+	BlockedBy string             // the failed rule whose mending would let a blocked one be judged
+	Evidence  *evidence.Evidence // for a failed rule
+}
+
+// An Outcome is the judgement on a submission.
+type Outcome struct {
+	Verdicts   []Verdict // in the order of the rules
+	NotStarted bool      // Do is the untouched stub
+	Skipped    []Skip
+}
+
+func (p *pass) outcome() Outcome {
+	cases := p.openCases()
+	outcome := Outcome{NotStarted: p.isStub(), Skipped: p.skipped}
+	var outOfTime []rules.Stage
+	for _, c := range cases {
+		switch p.take(c.built, 0).Abort {
+		case scenario.Skipped:
+			outcome.Skipped = append(outcome.Skipped, Skip{c.point.String(), "it cannot be played here"})
+		case scenario.OutOfTime:
+			outOfTime = append(outOfTime, c.stage)
+		}
+	}
+	for _, rule := range p.plan.selected {
+		verdict := p.verdict(&rule)
+		if verdict.Status != Fail && verdict.BlockedBy == "" && slices.ContainsFunc(outOfTime, rule.Stage.Includes) {
+			verdict = blocked(&rule, "the time allowed ran out before all its scenarios were played")
+		}
+		if outcome.NotStarted {
+			verdict = blocked(&rule, "Do is still the stub")
+		}
+		outcome.Verdicts = append(outcome.Verdicts, verdict)
+	}
+	p.tellCrashesOnce(outcome.Verdicts)
+	return outcome
+}
+
+func (p *pass) isStub() bool {
+	called := func(play *model.Play) bool { return len(play.Judged) > 0 && len(play.Judged[0].Calls) > 0 }
+	return p.played[0].IsStub() && !slices.ContainsFunc(p.played, called)
+}
+
+func blocked(rule *rules.Rule, why string) Verdict {
+	return Verdict{Rule: *rule, Status: Blocked, Message: why}
+}
+
+func (p *pass) verdict(rule *rules.Rule) Verdict {
+	if lacking := p.lacking(rule); lacking != "" {
+		return blocked(rule, lacking)
+	}
+	if c := p.causeOf(rule); c != nil {
+		return failed(c)
+	}
+	for _, situation := range rule.Situations {
+		if !p.arose(situation) {
+			return p.blockedBy(rule, situation)
+		}
+	}
+	return Verdict{Rule: *rule, Status: Pass}
+}
+
+func (p *pass) lacking(rule *rules.Rule) string {
+	var fields []string
+	for _, lack := range p.lacks {
+		switch {
+		case !slices.Contains(rule.Needs, lack.Name):
+		case strings.HasPrefix(lack.Declaration, "func "):
+			return "there is no " + lack.Declaration
+		default:
+			fields = append(fields, lack.Declaration)
+		}
+	}
+	if len(fields) == 0 {
+		return ""
+	}
+	return "Policy has no field " + strings.Join(fields, " and no field ")
+}
+
+func failed(c *cause) Verdict {
+	verdict := Verdict{Rule: *c.rule, Status: Fail, Message: c.Message, Hint: c.Hint, Evidence: c.Evidence()}
+	if c.setting != nil {
+		verdict.Message = c.setting.Name + ", " + c.Message
+		verdict.Hint = "" // it was written for the rule that saw the symptom
+	}
+	verdict.Hint = cmp.Or(verdict.Hint, c.rule.Hints[0])
+	return verdict
+}
+
+// tellCrashesOnce shortens the verdict on a rule whose own trigger leads to a crash that another has shown.
+func (p *pass) tellCrashesOnce(verdicts []Verdict) {
+	shownBy := map[string]string{}
+	for i, verdict := range verdicts {
+		c := p.causeOf(&verdict.Rule)
+		if verdict.Status != Fail || c.signature == "" {
+			continue
+		}
+		if first := shownBy[c.signature]; first != "" {
+			verdicts[i].Message = "it breaks down as it does under " + first
+		} else {
+			shownBy[c.signature] = verdict.Rule.ID
+		}
+	}
+}

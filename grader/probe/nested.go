@@ -1,0 +1,66 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"sync/atomic"
+	"time"
+
+	"example.com/retrykata/grader/scenario"
+)
+
+// A run can have another Do around it, or get its errors from one. That other Do is not
+// recorded, and its mistakes must not show as those of the run.
+
+var singleAttempt = scenario.Policy{
+	Attempts: 1, Delay: time.Second, Multiplier: 2, MaxDelay: time.Hour, Clock: scenario.OrdinaryClock,
+}
+
+func (st *stage) otherDo(fn task) error {
+	other := &stage{player: st.player, Scenario: scenario.Scenario{Policy: singleAttempt}}
+	_, err := st.funcs.do(context.Background(), other.newPolicy(singleAttempt), fn)
+	return err
+}
+
+// inAnotherDo calls perform once, from the fn of a Do and with the values of its context.
+func (st *stage) inAnotherDo(perform func(context.Context)) {
+	var called atomic.Bool
+	fn := func(ctx context.Context) (int, error) {
+		if !called.Swap(true) {
+			perform(context.WithoutCancel(ctx))
+		}
+		return 1, nil
+	}
+	defer func() {
+		_ = recover()
+		_, _ = fn(context.Background()) // in case that Do never called it
+	}()
+	_ = st.otherDo(fn)
+}
+
+// giveUpOn returns the error that a Do makes of err, if that still holds err.
+func (st *stage) giveUpOn(err error) error {
+	var calls atomic.Int64
+	fail := func(context.Context) (int, error) {
+		if calls.Add(1) > spare {
+			return 1, nil // it would go on for ever
+		}
+		return 0, err
+	}
+	made := make(chan error, 1)
+	go func() {
+		defer close(made)
+		defer func() { _ = recover() }()
+		made <- st.otherDo(fail)
+	}()
+	switch result := <-made; {
+	case !errors.Is(result, err):
+		return err
+	case !reflect.ValueOf(result).Comparable():
+		return fmt.Errorf("fetch: %w", result) // or errors.Is could never find it again
+	default:
+		return result
+	}
+}

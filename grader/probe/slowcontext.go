@@ -1,0 +1,39 @@
+package probe
+
+import (
+	"context"
+	"time"
+
+	"example.com/retrykata/grader/scenario"
+)
+
+// A slowContext plays scenario.InDone and InSecondDone. A select asks for its
+// channels before it chooses, so this reaches it whatever was checked before.
+type slowContext struct {
+	context.Context
+	run *run
+}
+
+func (c slowContext) Done() <-chan struct{} {
+	if described := c.run.Context; c.run.isLastLook() {
+		time.Sleep(described.At.After)
+		c.run.cancelIf(described.Cancel, described.At.Call)
+	}
+	return c.Context.Done()
+}
+
+// isLastLook counts a call of Done, and reports whether it is the one to linger in.
+func (r *run) isLastLook() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	calls := r.record.Calls
+	// Once the pause has begun, Done may be called on the way into fn, when no answer could look again.
+	if len(calls) != r.Context.At.Call || calls[len(calls)-1].End != r.now() {
+		return false
+	}
+	r.looks++
+	if r.Context.Cancel == scenario.InSecondDone {
+		return r.looks == 2
+	}
+	return r.looks == 1
+}

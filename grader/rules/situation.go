@@ -1,0 +1,49 @@
+package rules
+
+import (
+	"example.com/retrykata/grader/evidence"
+	"example.com/retrykata/grader/model"
+	"example.com/retrykata/grader/scenario"
+)
+
+// A Situation must arise in some run, or its rule is blocked: doing nothing never passes.
+type Situation struct {
+	Arose   func(*model.Run) bool
+	Missing string              // says that it did not
+	Unless  []*evidence.Symptom // mending one of these would let it arise
+}
+
+// The situations that several rules share.
+var (
+	called = &Situation{
+		Arose:   func(r *model.Run) bool { return len(r.Calls) > 0 },
+		Missing: "Do never called fn",
+		Unless:  []*evidence.Symptom{neverCalled, refusedValid},
+	}
+	retried = &Situation{
+		Arose:   func(r *model.Run) bool { return len(r.Calls) > 1 && r.Step(1).Fails() },
+		Missing: "Do never retried",
+		Unless:  []*evidence.Symptom{gaveUpEarly},
+	}
+	paused = &Situation{
+		Arose:   func(r *model.Run) bool { return r.Pauses() > 0 && r.Pause(r.Pauses()) > 0 },
+		Missing: "Do never paused",
+		Unless:  []*evidence.Symptom{wrongPause},
+	}
+	gaveUp = &Situation{
+		Arose:   func(r *model.Run) bool { return r.GaveUp() && !r.Interrupted() && r.Pauses() > 0 },
+		Missing: "Do never gave up after retrying",
+		Unless:  []*evidence.Symptom{neverStopped},
+	}
+)
+
+// stopped reports whether Do made no more calls after a failure, of its own accord, even if it then crashed.
+func stopped(r *model.Run) bool {
+	cameToAnEnd := r.Ending != scenario.Stuck && r.Ending != scenario.Runaway
+	return cameToAnEnd && len(r.Calls) > 0 && r.Last().Fails() && !r.Interrupted()
+}
+
+// ifItRetries lists the situations of a rule that an answer with no retries would meet for free.
+func ifItRetries(more ...*Situation) []*Situation {
+	return append([]*Situation{called, retried}, more...)
+}

@@ -1,0 +1,40 @@
+package space
+
+import (
+	"slices"
+
+	"example.com/retrykata/grader/model"
+	"example.com/retrykata/grader/scenario"
+)
+
+// Legal reports whether the point's scenario, s, can be judged fairly.
+func (p Point) Legal(s scenario.Scenario) bool {
+	long := slices.ContainsFunc(p[:], func(value *Value) bool { return value != nil && value.Long })
+	return (long || !nearsCap(s)) && playable(s, p[Ending] != nil)
+}
+
+// nearsCap looks one pause further than the run goes, since many answers work the next pause out early.
+func nearsCap(s scenario.Scenario) bool {
+	schedule := model.ScheduleOf(s.Policy)
+	calls := Calls(s)
+	return schedule.Valid() && calls > 1 && schedule.Base(calls) >= min(schedule.Cap, model.DefaultCap)
+}
+
+func playable(s scenario.Scenario, contextEnds bool) bool {
+	run := Main(s)
+	stoppable := s.Policy.Clock == scenario.StoppableClock
+	trigger := run.Context.Cancel
+	switch {
+	case contextEnds && run.Context.Background:
+		return false
+	case contextEnds && stoppable: // the context would be on other time than the clock
+		return false
+	case s.Concurrent && stoppable: // one caller would stop it for all
+		return false
+	case s.Concurrent && run.Context.Background && run.Argument != scenario.OwnArgument: // calls could not be told apart
+		return false
+	case s.Concurrent: // nor can calls of the callbacks and the clock
+		return trigger != scenario.InRetryIf && trigger != scenario.InOnRetry && trigger != scenario.InTimer
+	}
+	return true
+}
