@@ -78,8 +78,10 @@ func importOf(spec *ast.ImportSpec) (imported, name string) {
 	if spec.Name != nil {
 		return imported, spec.Name.Name
 	}
-	return imported, path.Base(imported)
+	return imported, path.Base(majorVersion.ReplaceAllString(imported, ""))
 }
+
+var majorVersion = regexp.MustCompile(`[/.]v\d+$`)
 
 // Imports returns the packages that s imports.
 func Imports(s *submission.Submission) (paths []string) {

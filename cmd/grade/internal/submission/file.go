@@ -76,9 +76,15 @@ func parse(name string, data []byte) (*File, error) {
 	if err != nil {
 		return nil, Refuse("%s is not text: %v", name, err)
 	}
-	file := &File{Name: name, Text: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), sum: sha256.Sum256(data)}
+	file := parseText(name, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
+	file.sum = sha256.Sum256(data)
+	return file, nil
+}
 
+func parseText(name, text string) *File {
+	file := &File{Name: name, Text: text}
 	set := token.NewFileSet()
+	var err error
 	file.Syntax, err = parser.ParseFile(set, "", file.Text, parser.ParseComments|parser.SkipObjectResolution)
 	file.position = set.File(file.Syntax.FileStart)
 	file.declared = topLevel(file.Syntax)
@@ -93,7 +99,7 @@ func parse(name string, data []byte) (*File, error) {
 	} else if len(list) > 0 && strings.Contains(file.Text, "\x00") {
 		file.errors = []Problem{{File: name, Message: "the file holds NUL bytes; save it as UTF-8 text"}}
 	}
-	return file, nil
+	return file
 }
 
 func topLevel(syntax *ast.File) map[string]token.Pos {
