@@ -82,6 +82,7 @@ func (g *Grader) Blank() *result.Result {
 func (g *Grader) Rules() []rules.Rule { return g.rules }
 
 func (g *Grader) judge(ctx context.Context, s *submission.Submission, r *result.Result) error {
+	s = screen.WithoutDemo(s)
 	if err := g.screen(s); err != nil {
 		return err
 	}
