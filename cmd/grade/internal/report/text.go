@@ -103,6 +103,13 @@ func (s *sheet) summary(r *result.Result) {
 			s.line(fmt.Sprintf("  %-10s  %2d/%-2d  %s", stage.Stage, stage.Score, stage.MaxScore, marks))
 		}
 	}
+	for i, file := range r.Submission.PassedOver {
+		if i == 0 {
+			s.line()
+			s.wrap("Graded ", 2, strings.Join(r.Submission.Files, ", ")+", and passed over:")
+		}
+		s.problem(file, 2)
+	}
 	for _, note := range r.Notes {
 		s.line()
 		s.wrap(s.paint("Note: ", color.FgYellow), 2, note)

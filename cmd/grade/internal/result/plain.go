@@ -50,6 +50,7 @@ func (r *Result) Tame() {
 	for i, name := range r.Submission.Files {
 		r.Submission.Files[i] = Plain(name, short)
 	}
+	r.Submission.PassedOver = tameProblems(r.Submission.PassedOver, maxProblems)
 	r.Problems = tameProblems(r.Problems, maxProblems)
 	for i := range r.Rules {
 		rule := &r.Rules[i]

@@ -66,6 +66,8 @@ type Submission struct {
 	Name  string   `json:"name"`
 	Files []string `json:"files"`
 	Hash  string   `json:"hash"`
+
+	PassedOver []submission.Problem `json:"passed_over,omitempty"` // files that were not graded, and why
 }
 
 // Versions says what graded it.
