@@ -2,78 +2,142 @@ package roster
 
 import (
 	"cmp"
-	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
-
-	"example.com/retrykata/cmd/grade/internal/submission"
+	"strings"
 )
-
-const canvasTail = `_(?:(\d+)_(.+)|((?:text|link)\.html))$`
 
 var (
-	canvasNamed     = regexp.MustCompile(`^(.*?)(_LATE)?_(\d+)` + canvasTail)
-	canvasAnonymous = regexp.MustCompile(`^()(LATE_)?anon_([0-9A-Za-z]+)` + canvasTail)
+	canvasAnonymous = regexp.MustCompile(`^(LATE_)?anon_([0-9A-Za-z]+)_(?:(\d+)_(.+)|((?:text|link)\.html))$`)
+	canvasTail      = regexp.MustCompile(`^_(\d+)_(?:(\d+)_(.+)|((?:text|link)\.html))$`)
 )
 
-type canvasUpload struct {
-	name, id   string
-	late       bool
-	attachment int // grows with time; 0 for a typed answer
-	entry      submission.Entry
+// A reading is one way to split name[_LATE]_userid_attachmentid_file.
+type reading struct {
+	name, id string
+	late     bool
+	upload   Upload // with no attachment if it was typed
 }
 
-func parseCanvas(it item) *canvasUpload {
-	match := canvasAnonymous.FindStringSubmatch(it.name)
-	if match == nil {
-		match = canvasNamed.FindStringSubmatch(it.name)
-	}
-	if match == nil || it.children != nil {
-		return nil
-	}
-	upload := &canvasUpload{name: cmp.Or(match[1], "anon"), late: match[2] != "", id: match[3], entry: it.file}
-	upload.attachment, _ = strconv.Atoi(match[4])
-	upload.entry.Path = match[5] + match[6]
-	return upload
-}
+func (r reading) key() string { return "canvas/" + r.name + "/" + r.id }
 
-func canvas(items []item) (students []Student, rest []item, err error) {
-	byStudent, claimed := map[string][]*canvasUpload{}, 0
-	for _, it := range items {
-		upload := parseCanvas(it)
-		if upload == nil {
-			rest = append(rest, it)
+// canvasReadings gives several if the name ends in a number (group_1) or the file starts with one.
+func canvasReadings(it item) []reading {
+	newReading := func(name string, late bool, tail []string) reading {
+		upload := it.as(tail[2] + tail[3])
+		upload.Attachment = tail[1]
+		return reading{name: cmp.Or(name, "anon"), id: tail[0], late: late, upload: upload}
+	}
+	if match := canvasAnonymous.FindStringSubmatch(it.name); match != nil {
+		return []reading{newReading("", match[1] != "", match[2:])}
+	}
+	var readings []reading
+	for i := range it.name {
+		match := canvasTail.FindStringSubmatch(it.name[i:])
+		if match == nil {
 			continue
 		}
-		key := "canvas/" + upload.name + "/" + upload.id
-		if slices.ContainsFunc(byStudent[key], func(u *canvasUpload) bool { return u.attachment == upload.attachment && u.attachment != 0 }) {
-			return nil, items, nil // names such as lab_3_2027_ann.go only look like Canvas's
+		name, late := strings.CutSuffix(it.name[:i], "_LATE")
+		if late {
+			return []reading{newReading(name, true, match[1:])}
 		}
-		byStudent[key], claimed = append(byStudent[key], upload), claimed+1
+		readings = append(readings, newReading(name, false, match[1:]))
 	}
-	if claimed < len(rest) {
-		return nil, items, nil
-	}
-	for key, uploads := range byStudent {
-		students = append(students, canvasStudent(key, uploads))
-	}
-	return students, rest, nil
+	return readings
 }
 
-func canvasStudent(key string, uploads []*canvasUpload) Student {
-	slices.SortStableFunc(uploads, func(a, b *canvasUpload) int { return b.attachment - a.attachment })
-	student := Student{Name: uploads[0].name, ID: uploads[0].id, Late: uploads[0].late, Key: key}
-	current := make([]submission.Entry, len(uploads))
-	for i, upload := range uploads {
-		current[i] = upload.entry
-	}
-	if len(uploads) > 1 {
-		var replaced []submission.Entry
-		if current, replaced = submission.Current(current); len(replaced) > 0 {
-			student.Note = fmt.Sprintf("the newest of %d uploads counts: %s", len(uploads), current[0].Path)
+// canvas takes all of a student's files as one hand-in, since Canvas gives only the current attempt.
+func canvas(items []item, knownIDs map[string]bool) (students []Student, rest []item) {
+	var files [][]reading
+	for _, it := range items {
+		readings := canvasReadings(it)
+		if len(readings) > 0 && !it.isFolder {
+			files = append(files, readings)
 		}
 	}
-	student.entries = func() ([]submission.Entry, error) { return current, nil }
-	return student
+	usual := usualOf(files)
+	places := map[string]int{}
+	for _, readings := range files {
+		r := usual.choose(readings, knownIDs)
+		place, seen := places[r.key()]
+		if !seen {
+			place = len(students)
+			places[r.key()] = place
+			students = append(students, Student{Name: r.name, ID: r.id, Site: Canvas, Late: r.late, Key: r.key()})
+		}
+		students[place].Uploads = append(students[place].Uploads, r.upload)
+		for _, other := range readings {
+			students[place].OtherKeys = append(students[place].OtherKeys, other.key())
+		}
+	}
+	// Names such as lab_3_2027_ann.go and lab_3_2027_bo.go only look like Canvas's.
+	students = slices.DeleteFunc(students, repeatsAnAttachment)
+	claimed := map[string]bool{}
+	for _, student := range students {
+		for _, upload := range student.Uploads {
+			claimed[upload.Path] = true
+		}
+	}
+	if 2*len(claimed) < len(items) {
+		return nil, items
+	}
+	return students, slices.DeleteFunc(slices.Clone(items), func(it item) bool { return claimed[it.path] })
+}
+
+func repeatsAnAttachment(student Student) bool {
+	seen := map[string]bool{}
+	for _, upload := range student.Uploads {
+		if seen[upload.Attachment] && upload.Attachment != "" {
+			return true
+		}
+		seen[upload.Attachment] = true
+	}
+	return false
+}
+
+// usualIDs are the median sizes of the ids in names with only one reading. They are 0 if there are none.
+type usualIDs struct{ user, attachment float64 }
+
+func sizeOf(id string) float64 {
+	number, _ := strconv.ParseFloat(id, 64) // an anonymous id is never compared
+	return math.Log(number + 2)
+}
+
+func usualOf(files [][]reading) usualIDs {
+	var users, attachments []float64
+	for _, readings := range files {
+		if len(readings) == 1 && readings[0].upload.Attachment != "" {
+			users = append(users, sizeOf(readings[0].id))
+			attachments = append(attachments, sizeOf(readings[0].upload.Attachment))
+		}
+	}
+	if len(users) == 0 {
+		return usualIDs{}
+	}
+	slices.Sort(users)
+	slices.Sort(attachments)
+	return usualIDs{user: users[len(users)/2], attachment: attachments[len(users)/2]}
+}
+
+// choose prefers an id from the gradebook, and then ids like the classmates'. A site numbers its uploads in order.
+func (u usualIDs) choose(readings []reading, knownIDs map[string]bool) reading {
+	known := slices.DeleteFunc(slices.Clone(readings), func(r reading) bool { return !knownIDs[r.id] })
+	if len(known) > 0 {
+		readings = known
+	}
+	if u == (usualIDs{}) {
+		const longestGroupNumber = 2
+		plausible := slices.IndexFunc(readings, func(r reading) bool { return len(r.id) > longestGroupNumber })
+		return readings[max(plausible, 0)]
+	}
+	distance := func(r reading) float64 {
+		apart := math.Abs(sizeOf(r.id) - u.user)
+		if r.upload.Attachment != "" {
+			apart += math.Abs(sizeOf(r.upload.Attachment) - u.attachment)
+		}
+		return apart
+	}
+	return slices.MinFunc(readings, func(a, b reading) int { return cmp.Compare(distance(a), distance(b)) })
 }

@@ -3,14 +3,17 @@ package roster
 import (
 	"cmp"
 	"fmt"
+	"io"
+	"io/fs"
 	"maps"
+	"regexp"
 	"slices"
 	"time"
 
 	"go.yaml.in/yaml/v3"
-
-	"example.com/retrykata/cmd/grade/internal/submission"
 )
+
+const gradescopeMetadata = "submission_metadata.yml"
 
 type gradescopeEntry struct {
 	Created    string `yaml:":created_at"`
@@ -31,48 +34,66 @@ func (e gradescopeEntry) created() time.Time {
 	return time.Time{}
 }
 
+// documentMark ends or starts a YAML document. Some exports have one between entries.
+var documentMark = regexp.MustCompile(`(?m)^(\.\.\.|---)[ \t\r]*$`)
+
+func readMetadata(download fs.FS, name string) (map[string]gradescopeEntry, error) {
+	const largest = 64 << 20
+	file, err := download.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, largest+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > largest {
+		return nil, fmt.Errorf("it is larger than %d MB", largest>>20)
+	}
+	var metadata map[string]gradescopeEntry
+	err = yaml.Unmarshal(documentMark.ReplaceAll(data, nil), &metadata)
+	return metadata, err
+}
+
 // gradescope gives a row to each submitter in the metadata, so every member of a group has one.
-func gradescope(items []item) (students []Student, rest []item, err error) {
-	at := slices.IndexFunc(items, func(it item) bool { return it.name == "submission_metadata.yml" })
+func gradescope(download fs.FS, items []item) (students []Student, rest []item, err error) {
+	at := slices.IndexFunc(items, func(it item) bool { return it.name == gradescopeMetadata })
 	if at < 0 {
 		return nil, items, nil
 	}
-	var metadata map[string]gradescopeEntry
-	data, err := items[at].read()
-	if err == nil {
-		err = yaml.Unmarshal(data, &metadata)
-	}
+	metadata, err := readMetadata(download, items[at].path)
 	if err != nil {
-		return nil, nil, fmt.Errorf("reading submission_metadata.yml: %w", err)
+		return nil, nil, fmt.Errorf("reading %s: %w", gradescopeMetadata, err)
 	}
-	folders := map[string]item{}
+	uploads := map[string][]Upload{}
 	for _, it := range slices.Delete(items, at, at+1) {
-		if folders[it.name] = it; len(metadata[it.name].Submitters) == 0 {
+		if len(metadata[it.name].Submitters) == 0 {
 			rest = append(rest, it)
 		}
+		uploads[it.name] = []Upload{it.as(it.name)}
 	}
 
 	newestFirst := slices.SortedFunc(maps.Keys(metadata), func(a, b string) int {
 		return cmp.Or(metadata[b].created().Compare(metadata[a].created()), len(b)-len(a), cmp.Compare(b, a))
 	})
-	uploads := map[string][]string{}
+	times := map[string]int{}
 	for _, folder := range newestFirst {
 		for _, who := range metadata[folder].Submitters {
 			// A name alone does not make two submitters one person.
 			key := "gradescope/" + who.Name + "/" + cmp.Or(who.SID, who.Email, folder)
-			if uploads[key] = append(uploads[key], folder); len(uploads[key]) > 1 {
-				continue
+			times[key]++
+			if times[key] == 1 {
+				students = append(students, Student{
+					Name: cmp.Or(who.Name, who.Email, folder), ID: who.SID, Site: Gradescope,
+					Team: folder, Key: key, Uploads: uploads[folder],
+				})
 			}
-			student := Student{Name: cmp.Or(who.Name, who.Email, folder), ID: who.SID, Key: key, entries: folders[folder].entries}
-			if student.entries == nil {
-				student.entries = func() ([]submission.Entry, error) { return nil, nil }
-			}
-			students = append(students, student)
 		}
 	}
 	for i, student := range students {
-		if all := uploads[student.Key]; len(all) > 1 {
-			students[i].Note = fmt.Sprintf("the newest of %d uploads counts: %s", len(all), all[0])
+		if times[student.Key] > 1 {
+			students[i].Note = fmt.Sprintf("the newest of %d uploads counts: %s", times[student.Key], student.Team)
 		}
 	}
 	return students, rest, nil

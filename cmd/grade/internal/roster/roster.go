@@ -3,141 +3,143 @@ package roster
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"io"
+	"io/fs"
 	"os"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
+	"example.com/retrykata/cmd/grade/internal/handin"
 	"example.com/retrykata/cmd/grade/internal/submission"
 )
 
-// A Student is one row of the class.
-type Student struct {
-	Name string
-	ID   string // the course site's, if it gives one
-	Late bool
-	Note string // on which upload counts
-	Key  string // tells students apart, and is the same on every run
+// A Site is where a download came from. It is empty for work collected by hand.
+type Site string
 
-	entries func() ([]submission.Entry, error)
+// The sites whose downloads are recognised.
+const (
+	Canvas     Site = "canvas"
+	Moodle     Site = "moodle"
+	Gradescope Site = "gradescope"
+)
+
+// A Student is one row of the class. From Canvas and Moodle it may be a group.
+type Student struct {
+	Name    string `json:"name"`
+	ID      string `json:"id,omitempty"` // the site's, if it gives one
+	Site    Site   `json:"site,omitempty"`
+	Late    bool   `json:"late,omitempty"`    // only Canvas says
+	Garbled bool   `json:"garbled,omitempty"` // the name was not stored as Unicode
+	Note    string `json:"note,omitempty"`    // on which upload counts
+	Team    string `json:"team,omitempty"`    // shared by those who handed in together
+
+	Key       string   `json:"-"` // tells students apart, and is the same on every run
+	OtherKeys []string `json:"-"` // that other readings of the same files' names would give
+	Uploads   []Upload `json:"-"`
 }
 
-// Load reads the student's hand-in, while the roster is open.
-func (s Student) Load() (*submission.Submission, error) {
-	entries, err := s.entries()
-	if err != nil {
-		return nil, err
-	}
-	return submission.FromEntries(entries)
+// An Upload is one of a student's files or folders.
+type Upload struct {
+	handin.Part
+	Attachment string // Canvas's id for it
 }
 
 // A Roster is a class, sorted by name.
 type Roster struct {
-	io.Closer
 	Students []Student
+
+	mu       sync.Mutex // one hand-in is read at a time, so memory does not grow with the number of cores
+	download *handin.FS
 }
 
-// Open reads a folder or zip. If the folder out is inside it, that is not a student.
-func Open(name, out string) (*Roster, error) {
-	items, source, err := openItems(name)
-	if err != nil {
-		return nil, err
-	}
-	outInfo, _ := os.Stat(out)
-	if info, _ := os.Stat(name); outInfo != nil && os.SameFile(info, outInfo) {
-		err = fmt.Errorf("--out must be another folder than %s", name)
-	}
-	var students []Student
-	if err == nil {
-		students, err = enrol(items, func(it item) bool { return it.info != nil && os.SameFile(it.info, outInfo) })
-	}
-	if err == nil && len(students) == 0 {
-		err = fmt.Errorf("%s holds no submissions", name)
-	}
-	if err != nil {
-		_ = source.Close()
-		return nil, err
-	}
-	slices.SortStableFunc(students, func(a, b Student) int {
-		return cmp.Or(cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Key, b.Key))
-	})
-	for i, seen := 0, map[string]int{}; i < len(students); i++ { // a zip may hold one name twice
-		if seen[students[i].Key]++; seen[students[i].Key] > 1 {
-			students[i].Key += fmt.Sprint("/", seen[students[i].Key])
-		}
-	}
-	return &Roster{source, students}, nil
+// Options say what is known beside the download.
+type Options struct {
+	Skip     []string        // files and folders that may be inside it, but are not students
+	KnownIDs map[string]bool // from the gradebook, to settle names that can be read in two ways
 }
 
-func openItems(name string) ([]item, io.Closer, error) {
+// Open reads a folder or archive of hand-ins, or a single one.
+func Open(name string, options Options) (*Roster, error) {
 	info, err := os.Stat(name)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if info.IsDir() {
-		root, err := os.OpenRoot(name)
-		if err != nil {
-			return nil, nil, err
+	download, err := handin.OpenDownload(name, options.Skip...)
+	if err != nil {
+		return nil, err
+	}
+	students, err := enrol(download, info.IsDir(), options.KnownIDs)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", name, err), download.Close())
+	}
+	for i, student := range students {
+		for _, upload := range student.Uploads {
+			garbled := student.Site != Gradescope && download.Garbled(upload.Path) && !isASCII(student.Name)
+			students[i].Garbled = students[i].Garbled || garbled
+			students[i].OtherKeys = append(students[i].OtherKeys, path.Base(upload.Path))
 		}
-		items, err := diskItems(root, ".")
-		return items, root, err
 	}
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, nil, err
-	}
-	entries, err := submission.Unzip(file, info.Size())
-	if err != nil {
-		_ = file.Close()
-		return nil, nil, fmt.Errorf("%s is neither a folder nor a zip that can be read: %w", name, err)
-	}
-	return zipItems(entries), file, nil
+	slices.SortStableFunc(students, func(a, b Student) int {
+		byName := cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
+		return cmp.Or(byName, cmp.Compare(a.ID, b.ID), cmp.Compare(a.Key, b.Key))
+	})
+	return &Roster{Students: students, download: download}, nil
 }
 
-// enrol looks through any wrapping, and lets each layout claim its items. What is left is by hand.
-func enrol(items []item, isOutput func(item) bool) (students []Student, err error) {
-	const mostWrappers = 4
-	items = slices.DeleteFunc(items, isOutput)
-	for range mostWrappers {
-		if len(items) != 1 || moodleName.MatchString(items[0].name) || parseCanvas(items[0]) != nil {
-			break
-		}
-		inside, err := items[0].open()
-		if err != nil {
-			return nil, err
-		}
-		if inside = slices.DeleteFunc(inside, isOutput); isOneAnswer(inside) {
-			break
-		}
-		items = inside
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > '~' })
+}
+
+// Close lets go of the download.
+func (r *Roster) Close() error { return r.download.Close() }
+
+// Load reads a student's hand-in.
+func (r *Roster) Load(student Student) (*submission.Submission, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var parts []handin.Part
+	for _, upload := range student.Uploads {
+		parts = append(parts, upload.Part)
 	}
-	for _, layout := range []func([]item) ([]Student, []item, error){gradescope, moodle, canvas} {
-		var claimed []Student
-		if claimed, items, err = layout(items); err != nil {
-			return nil, err
-		}
-		students = append(students, claimed...)
+	files, err := r.download.Gather(parts)
+	if err != nil {
+		return nil, submission.Blame(err)
 	}
+	defer files.Close()
+	return submission.Find(files)
+}
+
+// enrol lets each site's layout claim its items. What is left was collected by hand.
+func enrol(download fs.FS, isFolder bool, knownIDs map[string]bool) ([]Student, error) {
+	items, err := unwrap(download, isFolder)
+	if err != nil {
+		return nil, err
+	}
+	fromGradescope, items, err := gradescope(download, items)
+	if err != nil {
+		return nil, err
+	}
+	fromMoodle, items := moodle(items)
+	fromCanvas, items := canvas(items, knownIDs)
+	students := slices.Concat(fromGradescope, fromMoodle, fromCanvas)
 	for _, it := range items {
 		students = append(students, byHand(it))
+	}
+	if len(students) == 0 {
+		return nil, errors.New("it holds no submissions")
 	}
 	return students, nil
 }
 
-// isOneAnswer tells a student's own folder from one that wraps the class.
-func isOneAnswer(items []item) bool {
-	return len(items) == 0 || slices.ContainsFunc(items, func(it item) bool {
-		return slices.Contains([]string{"task", "go.mod", "retry.go", "main.go"}, it.name)
-	})
-}
-
 func byHand(it item) Student {
 	name := it.name
-	if it.children == nil {
+	if !it.isFolder {
 		name = strings.TrimSuffix(name, ".txt")
 		name = strings.TrimSuffix(name, path.Ext(name))
+		name = strings.TrimSuffix(name, ".tar")
 	}
-	return Student{Name: name, Key: it.name, entries: it.entries}
+	return Student{Name: name, Key: it.name, Uploads: []Upload{it.as(it.name)}}
 }

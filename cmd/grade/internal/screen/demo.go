@@ -35,29 +35,11 @@ type declaration struct {
 func declarations(s *submission.Submission) []declaration {
 	var all []declaration
 	for _, file := range s.Files {
-		for _, node := range pieces(file) {
+		for _, node := range submission.Pieces(file.Syntax) {
 			all = append(all, declaration{node: node, names: submission.NamesOf(node)})
 		}
 	}
 	return all
-}
-
-// pieces splits a file's top level, imports aside. Constants stay in their group, where they may count on iota.
-func pieces(file *submission.File) []ast.Node {
-	var nodes []ast.Node
-	for _, decl := range file.Syntax.Decls {
-		group, isGroup := decl.(*ast.GenDecl)
-		switch {
-		case isGroup && group.Tok == token.IMPORT:
-		case isGroup && group.Tok != token.CONST && group.Lparen.IsValid():
-			for _, spec := range group.Specs {
-				nodes = append(nodes, spec)
-			}
-		default:
-			nodes = append(nodes, decl)
-		}
-	}
-	return nodes
 }
 
 // demoOf returns the declarations that main leads to and nothing else does.
@@ -91,7 +73,7 @@ func reachable(all []declaration, from []string) map[ast.Node]bool {
 		for _, node := range byName[name] {
 			if !reached[node] {
 				reached[node] = true
-				queue = slices.AppendSeq(queue, maps.Keys(mentions(node)))
+				queue = slices.AppendSeq(queue, maps.Keys(submission.Mentions(node)))
 			}
 		}
 		delete(byName, name)
@@ -99,38 +81,17 @@ func reachable(all []declaration, from []string) map[ast.Node]bool {
 	return reached
 }
 
-// mentions returns the names in node that may stand for a package or a top-level declaration.
-func mentions(node ast.Node) map[string]bool {
-	names := map[string]bool{}
-	members := map[*ast.Ident]bool{}
-	for inner := range ast.Preorder(node) {
-		switch inner := inner.(type) {
-		case *ast.SelectorExpr:
-			members[inner.Sel] = true
-		case *ast.Field:
-			for _, name := range inner.Names {
-				members[name] = true
-			}
-		case *ast.Ident:
-			if !members[inner] && inner.Name != "_" {
-				names[inner.Name] = true
-			}
-		}
-	}
-	return names
-}
-
 // demoIn returns a file's part of the demo, with the imports that only that part uses.
 func demoIn(file *submission.File, demo map[ast.Node]bool) []ast.Node {
 	var cut []ast.Node
 	inDemo := map[string]bool{}
 	elsewhere := map[string]bool{}
-	for _, node := range pieces(file) {
+	for _, node := range submission.Pieces(file.Syntax) {
 		if demo[node] {
 			cut = append(cut, node)
-			maps.Copy(inDemo, mentions(node))
+			maps.Copy(inDemo, submission.Mentions(node))
 		} else {
-			maps.Copy(elsewhere, mentions(node))
+			maps.Copy(elsewhere, submission.Mentions(node))
 		}
 	}
 	for _, decl := range file.Syntax.Decls {

@@ -1,111 +1,166 @@
 package submission
 
 import (
+	"errors"
 	"go/ast"
-	"go/build"
-	"io"
+	"go/token"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 )
 
-// assemble picks the files that make up the package. Those that go build would
-// take beside Do always count. The rest (another package's, or with a build tag
-// or a platform's suffix) count only if they declare something that is needed.
-func assemble(files []*File) (*Submission, error) {
-	main, err := fileWithDo(files)
+// assemble returns the named file, and those beside it that it needs.
+func (s *survey) assemble(name string) ([]*File, error) {
+	data, err := s.read(name)
 	if err != nil {
 		return nil, err
 	}
-	var chosen, spare []*File
-	for _, file := range files {
-		samePackage := file.Syntax.Name.Name == main.Syntax.Name.Name || main.Syntax.Name.Name == ""
-		if file == main || samePackage && file.builds() {
-			chosen = append(chosen, file)
-		} else {
-			spare = append(spare, file)
+	answer := newAssembly(parse(name, data))
+	spare, err := s.beside(name, maxSource-len(data))
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(spare, func(a, b *File) int { return answer.distance(a) - answer.distance(b) })
+	for i := slices.IndexFunc(spare, answer.needs); i >= 0; i = slices.IndexFunc(spare, answer.needs) {
+		answer.add(spare[i])
+		spare = slices.Delete(spare, i, i+1)
+	}
+	for _, file := range spare {
+		if clash := answer.clash(file); clash != "" && s.reasons[file.Name] == "" {
+			s.reasons[file.Name] = "it declares " + clash + " again"
 		}
 	}
-	if len(spare) > 0 {
-		chosen = withNeeded(chosen, spare)
-	}
-
-	var problems []Problem
-	for _, file := range chosen {
-		problems = append(problems, file.errors...)
-	}
-	s := &Submission{Files: chosen, Hash: hashOf(chosen)}
-	if len(problems) > 0 {
-		return s, &Fault{Problems: problems}
-	}
-	return s, nil
+	return answer.files, nil
 }
 
-func fileWithDo(files []*File) (*File, error) {
-	with := slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return !f.hasDo() })
-	if built := slices.DeleteFunc(slices.Clone(with), func(f *File) bool { return !f.builds() }); len(built) > 0 {
-		with = built
-	}
-	switch len(with) {
-	case 0:
-		return files[0], nil
-	case 1:
-		return with[0], nil
-	}
-	return nil, Broken("%s and %s both define Do; keep only the one to be graded", with[0].Name, with[1].Name)
-}
-
-// builds reports whether go build takes the file on linux/amd64, so that the
-// choice is the same on every machine.
-func (f *File) builds() bool {
-	context := build.Context{
-		GOOS: "linux", GOARCH: "amd64", Compiler: "gc", ReleaseTags: build.Default.ReleaseTags,
-		OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(f.Text)), nil },
-	}
-	match, err := context.MatchFile("", sourceName.ReplaceAllString(path.Base(f.Name), "")+".go")
-	return match || err != nil
-}
-
-func withNeeded(chosen, spare []*File) []*File {
-	used, declared := map[string]bool{"Policy": true, "Wrap": true}, map[string]bool{}
-	note := func(file *File) {
-		for name := range file.declared {
-			declared[name] = true
+// beside parses the other source in a file's folder, as far as it fits in room.
+func (s *survey) beside(name string, room int) ([]*File, error) {
+	var files []*File
+	for _, other := range s.names {
+		if other == name || path.Dir(other) != path.Dir(name) {
+			continue
 		}
-		for node := range ast.Preorder(file.Syntax) {
-			if ident, ok := node.(*ast.Ident); ok && ident.Name != "main" {
-				used[ident.Name] = true
+		if slices.Contains([]string{".s", ".S", ".syso"}, path.Ext(other)) {
+			return nil, &Fault{Refused: true, Problems: []Problem{{File: other, Line: 1, Message: "assembly is not allowed"}}}
+		}
+		if !IsSource(other) || s.reasons[other] != "" { // it has been turned down already
+			continue
+		}
+		if len(files) == maxFiles {
+			s.reasons[other] = "there are too many Go files in its folder"
+			continue
+		}
+		data, err := s.read(other)
+		if err == nil && len(data) > room {
+			err = tooMuchSource()
+		}
+		if fault, ok := errors.AsType[*Fault](err); ok {
+			s.reasons[other] = fault.Error()
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		room -= len(data)
+		files = append(files, parse(other, data))
+	}
+	return files, nil
+}
+
+// An assembly is the files that make up the answer so far.
+type assembly struct {
+	files    []*File
+	declared map[string]token.Pos
+	used     map[string]bool
+	methods  map[string]bool // names used after a dot
+}
+
+func newAssembly(withDo *File) *assembly {
+	a := &assembly{
+		declared: map[string]token.Pos{},
+		used:     map[string]bool{"Policy": true, "Wrap": true},
+		methods:  map[string]bool{},
+	}
+	a.add(withDo)
+	return a
+}
+
+func (a *assembly) add(file *File) {
+	a.files = append(a.files, file)
+	maps.Copy(a.declared, file.declared)
+	maps.Copy(a.used, Mentions(file.Syntax))
+	for node := range ast.Preorder(file.Syntax) {
+		if selector, ok := node.(*ast.SelectorExpr); ok {
+			a.methods[selector.Sel.Name] = true
+		}
+	}
+}
+
+// belongs reports whether go build would put the file in the answer's package.
+func (a *assembly) belongs(file *File) bool {
+	return file.Syntax.Name.Name == a.files[0].Syntax.Name.Name && file.builds()
+}
+
+// distance orders the files that could supply the same name.
+func (a *assembly) distance(file *File) int {
+	_, isProgram := file.declared["main"]
+	switch {
+	case isDraft(path.Base(file.Name)):
+		return 3
+	case !a.belongs(file):
+		return 2
+	case isProgram:
+		return 1
+	}
+	return 0
+}
+
+// clash returns a name that both the file and the answer declare, if there is one.
+func (a *assembly) clash(file *File) string {
+	for _, name := range slices.Sorted(maps.Keys(file.declared)) {
+		if _, both := a.declared[name]; both {
+			return name
+		}
+	}
+	return ""
+}
+
+// needs reports whether the answer would be incomplete, or act otherwise, without the file.
+func (a *assembly) needs(file *File) bool {
+	if a.clash(file) != "" {
+		return false
+	}
+	belongs := a.belongs(file) && len(file.errors) == 0 && !isDraft(path.Base(file.Name))
+	for name := range file.declared {
+		owner, method, isMethod := strings.Cut(name, ".")
+		_, ownerIsIn := a.declared[owner]
+		if isMethod && ownerIsIn && (belongs || a.methods[method]) { // an interface may call it unseen
+			return true
+		}
+		if a.used[name] && name != "main" {
+			return true
+		}
+	}
+	return belongs && runsAtStart(file)
+}
+
+// runsAtStart reports whether a file has an init, or a variable that is set by the package's own code.
+func runsAtStart(file *File) bool {
+	for _, decl := range file.Syntax.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok {
+			if fn.Recv == nil && fn.Name.Name == "init" {
+				return true
 			}
+			continue
 		}
-	}
-	needed := func(file *File) bool {
-		wanted := false
-		for name := range file.declared {
-			if declared[name] && name != "main" {
-				return false // another version of what is already there
+		for node := range ast.Preorder(decl) {
+			call, isCall := node.(*ast.CallExpr)
+			if !isCall {
+				continue
 			}
-			wanted = wanted || used[name]
-		}
-		return wanted || file.addsMethodsTo(declared, used) && file.Syntax.Name.Name == chosen[0].Syntax.Name.Name
-	}
-	for _, file := range chosen {
-		note(file)
-	}
-	for i := slices.IndexFunc(spare, needed); i >= 0; i = slices.IndexFunc(spare, needed) {
-		note(spare[i])
-		chosen, spare = append(chosen, spare[i]), slices.Delete(spare, i, i+1)
-	}
-	return chosen
-}
-
-// addsMethodsTo reports whether the file has a method that is used, on a type that is declared.
-func (f *File) addsMethodsTo(declared, used map[string]bool) bool {
-	for _, decl := range f.Syntax.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv != nil && used[fn.Name.Name] {
-			for node := range ast.Preorder(fn.Recv) {
-				if ident, ok := node.(*ast.Ident); ok && declared[ident.Name] {
-					return true
-				}
+			if _, imported := call.Fun.(*ast.SelectorExpr); !imported {
+				return true
 			}
 		}
 	}

@@ -27,35 +27,3 @@ func (f *File) Without(nodes []ast.Node) *File {
 	}
 	return rest
 }
-
-// NamesOf returns the names that a top-level declaration or spec declares. For a method, that is its type's name.
-func NamesOf(node ast.Node) []string {
-	var names []string
-	switch node := node.(type) {
-	case *ast.FuncDecl:
-		names = append(names, ownerOf(node))
-	case *ast.GenDecl:
-		for _, spec := range node.Specs {
-			names = append(names, NamesOf(spec)...)
-		}
-	case *ast.TypeSpec:
-		names = append(names, node.Name.Name)
-	case *ast.ValueSpec:
-		for _, name := range node.Names {
-			names = append(names, name.Name)
-		}
-	}
-	return names
-}
-
-func ownerOf(fn *ast.FuncDecl) string {
-	if fn.Recv == nil || len(fn.Recv.List) == 0 {
-		return fn.Name.Name
-	}
-	for node := range ast.Preorder(fn.Recv.List[0].Type) {
-		if name, ok := node.(*ast.Ident); ok {
-			return name.Name
-		}
-	}
-	return fn.Name.Name
-}

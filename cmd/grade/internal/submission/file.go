@@ -1,19 +1,25 @@
 package submission
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"errors"
 	"go/ast"
+	"go/build"
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"io"
+	"path"
 	"regexp"
-	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"example.com/retrykata/cmd/grade/internal/handin"
+	"example.com/retrykata/grader/scenario"
 )
 
 // A File is one source file, as UTF-8 with plain line ends.
@@ -24,107 +30,76 @@ type File struct {
 
 	sum      [sha256.Size]byte
 	position *token.File
-	declared map[string]token.Pos
+	declared map[string]token.Pos // methods as Type.name
 	errors   []Problem
 }
 
-// kind is what a file's first bytes say that it is, as a message would put it.
-type kind string
-
-const (
-	textKind kind = "text"
-	zipKind  kind = "a zip or an office document"
-)
-
-func kindOf(data []byte) kind {
-	for magic, found := range map[string]kind{
-		"PK\x03\x04": zipKind, "PK\x05\x06": zipKind, "%PDF-": "a PDF", `{\rtf`: "rich text (RTF)", "\x1f\x8b": "a gzip archive",
-		"Rar!": "a RAR archive", "7z\xbc\xaf": "a 7-Zip archive", "\x89PNG": "a picture", "\xff\xd8\xff": "a picture",
-	} {
-		if bytes.HasPrefix(data, []byte(magic)) {
-			return found
-		}
-	}
-	return textKind
-}
-
-func readFiles(entries []Entry) ([]*File, error) {
-	if len(entries) > maxFiles {
-		return nil, Refuse("there are more than %d Go files in one folder", maxFiles)
-	}
-	files, room := make([]*File, len(entries)), maxSource
-	for i, entry := range entries {
-		data, err := entry.ReadUpTo(room)
-		if err != nil {
-			return nil, err
-		}
-		if kind := kindOf(data); kind != textKind {
-			return nil, Refuse("%s is %s, not Go source", entry.Path, kind)
-		}
-		if room -= len(data); room < 0 {
-			return nil, Refuse("the source is larger than %d MB", maxSource>>20)
-		}
-		if files[i], err = parse(entry.Path, data); err != nil {
-			return nil, err
-		}
-	}
-	return files, nil
-}
-
-func parse(name string, data []byte) (*File, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+// readSource returns a file's bytes, or a Fault if they cannot be Go.
+func readSource(name string, r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxSource+1))
 	if err != nil {
-		return nil, Refuse("%s is not text: %v", name, err)
+		return nil, Blame(err)
 	}
-	file := parseText(name, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
+	if kind := handin.KindOf(data); kind != handin.Text {
+		return nil, Refuse("%s is %s, not Go source; hand in retry.go itself", name, kind)
+	}
+	if len(data) > maxSource {
+		return nil, tooMuchSource()
+	}
+	return data, nil
+}
+
+func tooMuchSource() *Fault { return Refuse("the source is larger than %d MB", maxSource>>20) }
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func decode(name string, data []byte) string {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // bad bytes become U+FFFD
+	plain := lineEnds.Replace(string(text))
+	if typedName.MatchString(name) {
+		return typedCode(plain)
+	}
+	return plain
+}
+
+func parse(name string, data []byte) *File {
+	file := parseText(name, decode(name, data))
+	if len(file.errors) > 0 {
+		file = parseText(name, unpasted(file.Text))
+	}
 	file.sum = sha256.Sum256(data)
-	return file, nil
+	return file
 }
 
 func parseText(name, text string) *File {
-	file := &File{Name: name, Text: text}
 	set := token.NewFileSet()
-	var err error
-	file.Syntax, err = parser.ParseFile(set, "", file.Text, parser.ParseComments|parser.SkipObjectResolution)
-	file.position = set.File(file.Syntax.FileStart)
-	file.declared = topLevel(file.Syntax)
-
-	var list scanner.ErrorList
-	errors.As(err, &list)
-	for _, e := range list[:min(len(list), 5)] {
-		file.errors = append(file.errors, file.At(file.position.Pos(e.Pos.Offset), e.Msg))
-	}
-	if len(list) > 0 && strings.TrimSpace(file.Text) == "" {
-		file.errors = []Problem{{File: name, Message: "the file is empty"}}
-	} else if len(list) > 0 && strings.Contains(file.Text, "\x00") {
-		file.errors = []Problem{{File: name, Message: "the file holds NUL bytes; save it as UTF-8 text"}}
+	syntax, err := parser.ParseFile(set, "", text, parser.ParseComments|parser.SkipObjectResolution)
+	file := &File{Name: name, Text: text, Syntax: syntax, position: set.File(syntax.FileStart), declared: topLevel(syntax)}
+	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+		file.errors = file.explain(list)
 	}
 	return file
 }
 
-func topLevel(syntax *ast.File) map[string]token.Pos {
-	var names []*ast.Ident
-	for _, decl := range syntax.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil {
-			names = append(names, fn.Name)
-		} else if group, ok := decl.(*ast.GenDecl); ok {
-			for _, spec := range group.Specs {
-				switch spec := spec.(type) {
-				case *ast.TypeSpec:
-					names = append(names, spec.Name)
-				case *ast.ValueSpec:
-					names = append(names, spec.Names...)
-				}
-			}
-		}
+// explain prefers the one cause to the syntax errors that follow from it.
+func (f *File) explain(list scanner.ErrorList) []Problem {
+	const mostErrors = 5
+	if strings.TrimSpace(f.Text) == "" {
+		return []Problem{{File: f.Name, Message: "the file is empty"}}
 	}
-	declared := map[string]token.Pos{}
-	for _, name := range names {
-		if name.Name != "_" && name.Name != "init" {
-			declared[name.Name] = name.Pos()
-		}
+	if strings.Contains(f.Text, "\x00") {
+		return []Problem{{File: f.Name, Message: "the file holds NUL bytes; save it as UTF-8 text"}}
 	}
-	return declared
+	var problems []Problem
+	for _, e := range list[:min(len(list), mostErrors)] {
+		pos := f.position.Pos(e.Pos.Offset)
+		letter, _ := utf8.DecodeRuneInString(f.Text[f.Offset(pos):])
+		if strings.ContainsRune("“”„‘’«»", letter) {
+			return []Problem{f.At(pos, `it has curly quotes, as a word processor or chat makes them; Go needs straight ones (")`)}
+		}
+		problems = append(problems, f.At(pos, e.Msg))
+	}
+	return problems
 }
 
 // startsDo finds Do in a file that is too broken to parse.
@@ -135,7 +110,36 @@ func (f *File) hasDo() bool {
 	return declared || len(f.errors) > 0 && startsDo.MatchString(f.Text)
 }
 
-func hasDo(files []*File) bool { return slices.ContainsFunc(files, (*File).hasDo) }
+// isStub reports whether Do still returns the stub's error, and does nothing with its parameters.
+func (f *File) isStub() bool {
+	for _, decl := range f.Syntax.Decls {
+		do, ok := decl.(*ast.FuncDecl)
+		if !ok || do.Recv != nil || do.Name.Name != "Do" || do.Body == nil || len(f.errors) > 0 {
+			continue
+		}
+		used := Mentions(do.Body)
+		for _, parameter := range do.Type.Params.List {
+			for _, name := range parameter.Names {
+				if used[name.Name] {
+					return false
+				}
+			}
+		}
+		return strings.Contains(f.Text[f.Offset(do.Pos()):f.Offset(do.End())], strconv.Quote(scenario.StubError))
+	}
+	return false
+}
+
+// builds reports whether go build takes the file on linux/amd64, so that the
+// choice is the same on every machine.
+func (f *File) builds() bool {
+	context := build.Context{
+		GOOS: "linux", GOARCH: "amd64", Compiler: "gc", ReleaseTags: build.Default.ReleaseTags,
+		OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(f.Text)), nil },
+	}
+	match, err := context.MatchFile("", sourceName.ReplaceAllString(path.Base(f.Name), "")+".go")
+	return match || err != nil
+}
 
 // Offset turns a position in Syntax into one in Text.
 func (f *File) Offset(pos token.Pos) int { return f.position.Offset(pos) }

@@ -1,31 +1,39 @@
-// Package submission finds the Go source in whatever was handed in.
+// Package submission finds the answer in a hand-in, and parses it.
+//
+// It lists the files (survey.go), chooses among those that define Do
+// (choose.go), and adds the files beside it that the answer needs (assemble.go).
+// What holds no answer, or cannot be read, matters only if no answer is found.
 package submission
 
 import (
+	"bufio"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/retrykata/cmd/grade/internal/handin"
 )
 
 // Limits, each far above real use.
 const (
-	maxSource  = 1 << 20  // bytes of Go in one folder
-	maxFiles   = 200      // Go files in one folder
-	maxEntries = 20_000   // files and folders in all
-	maxDepth   = 24       // folders inside each other
-	maxZip     = 64 << 20 // bytes of zips, all levels together
-	maxNesting = 3        // zips inside each other
+	maxSource = 1 << 20  // bytes of Go in one answer
+	maxFiles  = 200      // Go files beside it
+	maxSearch = 32 << 20 // bytes read in the search for it
 )
 
 // A Submission is the files of one package, ready to be screened and built.
 type Submission struct {
-	Files []*File
-	Hash  string // SHA-256 over the files' bytes as handed in, whatever their names
+	Files      []*File   // the one that defines Do comes first
+	Hash       string    // SHA-256 over the files' bytes as handed in, whatever their names
+	PassedOver []Problem // what might have been taken for a part of the answer, and why it was not
+	Doubt      string    // why the author may have meant something else to be graded, if so
 }
 
 // A Problem is something wrong with a submission, at a place in it if there is one.
@@ -54,78 +62,125 @@ func Broken(format string, args ...any) *Fault {
 	return &Fault{Problems: []Problem{{Message: fmt.Sprintf(format, args...)}}}
 }
 
-// Load reads a file, folder or zip.
+// Blame turns a hand-in's own error into a Fault. It leaves the machine's errors as they are.
+func Blame(err error) error {
+	if own, ok := errors.AsType[*handin.Error](err); ok {
+		return Refuse("%s", own.Reason)
+	}
+	return err
+}
+
+// Load reads a file, folder or archive.
 func Load(path string) (*Submission, error) {
+	s, _, err := Trace(path)
+	return s, err
+}
+
+// Trace is Load that also returns the files and folders on disk that the outcome depends on.
+func Trace(path string) (s *Submission, read []string, err error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, err
+		return nil, []string{path}, err
 	}
-	if !info.IsDir() {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		return Read(filepath.Base(path), file)
+	archive := info.Mode().IsRegular() && handin.HoldsArchive(path)
+	if !info.IsDir() && !archive {
+		s, err = loadFile(path)
+		return s, []string{path}, err
 	}
-	root, err := os.OpenRoot(path)
+	files, err := handin.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, []string{path}, err
 	}
-	defer root.Close()
-	entries, err := Walk(root, ".")
-	if err != nil {
-		return nil, err
-	}
-	return FromEntries(entries)
+	defer files.Close()
+	s, err = Find(files)
+	return s, files.Touched(), err
 }
 
-// Read reads a single file or zip. Its name does not have to end in .go.
+func loadFile(path string) (*Submission, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return Read(filepath.Base(path), file)
+}
+
+// Read reads a single file or archive. Its name does not have to end in .go.
 func Read(name string, r io.Reader) (*Submission, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxZip+1))
+	buffered := bufio.NewReader(r)
+	head, err := buffered.Peek(handin.HeadSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if handin.Unpacks(name, head) {
+		files, err := handin.ReadArchive(buffered)
+		if err != nil {
+			return nil, Blame(err)
+		}
+		defer files.Close()
+		return Find(files)
+	}
+	var content io.Reader = buffered
+	if len(head) < handin.HeadSize {
+		content = strings.NewReader(string(head)) // a terminal would wait for a second Ctrl-D
+	}
+	data, err := readSource(name, content)
 	if err != nil {
 		return nil, err
 	}
-	entry := inMemory(name, data)
-	switch kind := kindOf(data); {
-	case kind == zipKind && !slices.Contains([]string{".docx", ".odt", ".pages"}, filepath.Ext(name)):
-		entry.Path += ".zip"
-		return FromEntries([]Entry{entry})
-	case kind != textKind:
-		return nil, Refuse("%s is %s, not Go source; hand in retry.go itself", name, kind)
-	}
-	files, err := readFiles([]Entry{entry})
-	if err != nil {
-		return nil, err
-	}
-	return assemble(files)
+	return submissionOf([]*File{parse(name, data)})
 }
 
-// FromEntries finds the submission among the files of a hand-in.
-func FromEntries(entries []Entry) (*Submission, error) {
-	entries, err := expandZips(entries)
+// Find finds the answer among the files of a hand-in.
+func Find(files fs.FS) (*Submission, error) {
+	found, err := newSurvey(files)
 	if err != nil {
 		return nil, err
 	}
-	files, err := locate(entries)
+	chosen, err := found.choose()
 	if err != nil {
 		return nil, err
 	}
-	return assemble(files)
+	parts, err := found.assemble(chosen.name)
+	if err != nil {
+		return nil, err
+	}
+	s, err := submissionOf(parts)
+	s.PassedOver = found.passedOver(parts)
+	s.Doubt = chosen.doubt
+	return s, err
+}
+
+func submissionOf(files []*File) (*Submission, error) {
+	s := &Submission{Files: files, Hash: hashOf(files)}
+	var problems []Problem
+	for _, file := range files {
+		problems = append(problems, file.errors...)
+	}
+	if len(problems) > 0 {
+		return s, &Fault{Problems: problems}
+	}
+	return s, nil
 }
 
 func hashOf(files []*File) string {
+	if len(files) == 1 {
+		return hex.EncodeToString(files[0].sum[:]) // what sha256sum prints
+	}
 	var sums []string
 	for _, file := range files {
 		sums = append(sums, string(file.sum[:]))
-	}
-	if len(sums) == 1 {
-		return hex.EncodeToString(files[0].sum[:]) // what sha256sum prints
 	}
 	slices.Sort(sums)
 	all := sha256.Sum256([]byte(strings.Join(sums, "")))
 	return hex.EncodeToString(all[:])
 }
+
+// IsStub reports whether Do is untouched.
+func (s *Submission) IsStub() bool { return s.Files[0].isStub() }
+
+// HasDo reports whether s has any Do, even the stub's or one too broken to parse.
+func (s *Submission) HasDo() bool { return s.Files[0].hasDo() }
 
 // Declares reports whether the package has a top-level declaration of name.
 func (s *Submission) Declares(name string) bool {

@@ -1,73 +1,57 @@
 // Package watch runs a job again whenever an answer is saved.
+//
+// It polls the files and folders that the loader read. Unlike the system's
+// notices of change, that works on network drives and in shared folders too.
 package watch
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
-
-	"github.com/fsnotify/fsnotify"
 
 	"example.com/retrykata/cmd/grade/internal/submission"
 )
 
-// settle lets the several steps of one save arrive.
-const settle = 10 * time.Millisecond
+const (
+	interval = 20 * time.Millisecond
+	longest  = time.Second
+	settle   = 5 * time.Millisecond // for the steps of one save to arrive
+	restFor  = 20                   // times as long as a look took, so that a large tree costs little
+)
 
 // Run calls job now and after each save, until ctx ends. A save cancels the job that it outdates.
 func Run(ctx context.Context, path string, job func(context.Context)) error {
-	info, err := os.Stat(path)
+	_, err := os.Stat(path)
 	if err != nil {
 		return err
 	}
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return err
-	}
-	defer watcher.Close()
-
-	// Folders are watched, never files: many editors save by putting a new file in the old one's place.
-	matters := func(name string) bool {
-		base := filepath.Base(name)
-		return !submission.IsClutter(base) && (submission.IsSource(base) || filepath.Ext(base) == "" && base[len(base)-1] != '~')
-	}
-	follow := func() error { return addFolders(watcher, path) }
-	if !info.IsDir() {
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-		matters = func(name string) bool { return filepath.Base(name) == filepath.Base(path) }
-		follow = func() error { return watcher.Add(filepath.Dir(path)) }
-	}
-
 	abandon := func() {}
 	defer func() { abandon() }()
-	for due := time.After(0); ; {
+
+	answer := watcher{path: path}
+	graded := ""
+	for {
+		began := time.Now()
+		changed := answer.look()
+		wait := min(max(interval, restFor*time.Since(began)), longest)
+		switch {
+		case changed:
+			wait = settle
+		case answer.version != graded && answer.version != "":
+			abandon()
+			graded = answer.version
+			abandon = start(ctx, job)
+		}
 		select {
 		case <-ctx.Done():
 			return nil
-		case event := <-watcher.Events:
-			if event.Op != fsnotify.Chmod && matters(event.Name) {
-				due = time.After(settle)
-				abandon()
-			}
-		case err := <-watcher.Errors:
-			if !errors.Is(err, fsnotify.ErrEventOverflow) {
-				return err
-			}
-			due = time.After(settle)
-		case <-due:
-			abandon()
-			if err := follow(); errors.Is(err, fs.ErrNotExist) {
-				due = time.After(20 * settle) // git may be putting the folder back
-				continue
-			} else if err != nil {
-				return err
-			}
-			abandon = start(ctx, job)
+		case <-time.After(wait):
 		}
 	}
 }
@@ -86,21 +70,68 @@ func start(ctx context.Context, job func(context.Context)) (abandon func()) {
 	}
 }
 
-// addFolders watches root and the folders just below it, where an answer can be.
-func addFolders(watcher *fsnotify.Watcher, root string) error {
-	const deepest = 3
-	var add func(dir string, depth int) error
-	add = func(dir string, depth int) error {
-		if err := watcher.Add(dir); err != nil || depth == deepest {
-			return err
-		}
-		children, err := os.ReadDir(dir)
-		for _, child := range children {
-			if child.IsDir() && !submission.IsClutter(child.Name()) && err == nil {
-				err = add(filepath.Join(dir, child.Name()), depth+1)
+// A watcher follows the answer at a path.
+type watcher struct {
+	path    string
+	read    []string // by the loader, last time
+	state   string   // of those, just before it read them
+	version string   // of the answer; empty while the path is gone
+}
+
+// look reports whether the answer has changed since the last look. It loads it only if something that it read has.
+func (w *watcher) look() bool {
+	state := stateOf(w.read)
+	if state == w.state {
+		return false
+	}
+	s, read, err := submission.Trace(w.path)
+	if !slices.Equal(read, w.read) {
+		state = "" // it says nothing of the files that are new to the list
+	}
+	before := w.version
+	w.read = read
+	w.state = state
+	w.version = w.versionOf(s, err)
+	return w.version != before
+}
+
+func (w *watcher) versionOf(s *submission.Submission, err error) string {
+	if errors.Is(err, fs.ErrNotExist) {
+		return "" // an editor or git is putting it back
+	}
+	if s == nil {
+		return fmt.Sprint(err)
+	}
+	version := s.Hash
+	for _, file := range s.Files {
+		// A save that changes nothing is still a request to grade.
+		for _, name := range []string{w.path, filepath.Join(w.path, file.Name)} {
+			if info, err := os.Stat(name); err == nil && !info.IsDir() {
+				version += fmt.Sprint(name, info.ModTime().UnixNano())
 			}
 		}
-		return err
 	}
-	return add(root, 0)
+	return version
+}
+
+// stateOf goes by content where that is cheap, since some file systems keep times only to the second.
+func stateOf(paths []string) string {
+	const small = 64 << 10
+	state := sha256.New()
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			fmt.Fprintln(state, err)
+			continue
+		}
+		fmt.Fprintln(state, info.Mode(), info.Size(), info.ModTime().UnixNano())
+		if info.IsDir() {
+			children, err := os.ReadDir(path)
+			fmt.Fprintln(state, children, err)
+		} else if info.Mode().IsRegular() && info.Size() <= small {
+			content, _ := os.ReadFile(path) // the loader reports what cannot be read
+			state.Write(content)
+		}
+	}
+	return string(state.Sum(nil))
 }
