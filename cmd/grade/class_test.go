@@ -5,13 +5,12 @@ import (
 	"flag"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
-	"github.com/fsnotify/fsnotify"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -165,12 +164,12 @@ submission_4: {":submitters": [{":name": B}]}`
 		want     []string
 	}{
 		"canvas": {tree{
-			"a_1_10_retry.go": broken, "a_1_9_first.zip": tree{"retry.go": broken}.zip(t), "a_1_11_retry-1.go": right,
-			"b_LATE_2_12_retry.go": right, "b_LATE_2_13_notes.pdf": "%PDF-", "c_3_text.html": "<p>", "LATE_anon_x7Yz_14_retry.go": right,
-			"d_4_15_retry.go": right, "d_4_16_retry-1.go": broken,
+			"a_1_10_retry_old.go": broken, "a_1_9_first.zip": tree{"retry.go": broken}.zip(t), "a_1_11_retry-1.go": right,
+			"b_LATE_2_12_retry.go": right, "b_LATE_2_13_notes.pdf": "%PDF-", "c_3_text.html": "<p>",
+			"LATE_anon_x7Yz_14_retry.go": right, "d_4_15_retry.go": right, "d_4_16_retry-1.go": right + "var draft int",
 		}, []string{
-			"a 1 passed false the newest of 3 uploads counts: retry-1.go", "anon x7Yz passed true ", "b 2 passed true ",
-			"c 3 refused false there is no Go source, only text.html", "d 4 build_failed false the newest of 2 uploads counts",
+			"a 1 passed false passed over: first.zip, retry_old.go", "anon x7Yz passed true ", "b 2 passed true ",
+			"c 3 refused false there is no Go source, only text.html", "d 4 build_failed false it is unclear which file",
 		}},
 		"only like canvas": {tree{"lab_3_2027_a.go": right, "lab_3_2027_b.go": right}, []string{"lab_3_2027_a  passed", "lab_3_2027_b  passed"}},
 		"moodle": {tree{
@@ -179,10 +178,10 @@ submission_4: {":submitters": [{":name": B}]}`
 		"gradescope": {tree{
 			"submission_metadata.yml": metadata, "submission_1/retry.go": right, "submission_2/retry.go": broken,
 			"submission_3/retry.go": right, "submission_5/retry.go": right,
-		}, []string{"A 007 passed false the newest of 2 uploads counts: submission_1", "B  passed", "B  refused", "C  passed", "submission_5  passed"}},
+		}, []string{"A 007 passed  the newest of 2 uploads counts: submission_1", "B  passed", "B  refused", "C  passed", "submission_5  passed"}},
 		"by hand": {
 			tree{"a.go": right, "a.zip": tree{"retry.go": broken}.zip(t), "b;=1.pdf": "%PDF-", "c.zip": "PK"},
-			[]string{"a  passed", "a  build_failed", "b;'=1  refused", "c  refused false the zip is damaged"},
+			[]string{"a  passed", "a  build_failed", "b;'=1  refused", "c  refused  the zip is damaged"},
 		},
 		"class of one": {tree{"class/a/retry.go": right}, []string{"a  passed"}},
 	} {
@@ -202,19 +201,13 @@ func TestKilledHalfWayItResumes(t *testing.T) {
 	dir := layOut("canvas", class).under("class").write(t)
 	succeed(t, command(dir, "grade", "class", "class", "--out", "whole"))
 
-	watcher, err := fsnotify.NewWatcher()
-	require.NoError(t, err)
-	defer watcher.Close()
-	require.NoError(t, os.MkdirAll(filepath.Join(dir, "resumed", "students"), 0o777))
-	require.NoError(t, watcher.Add(filepath.Join(dir, "resumed", "students")))
 	cmd := command(dir, "grade", "class", "class", "--out", "resumed")
 	cmd.Env = append(cmd.Env, "TMPDIR="+t.TempDir())
 	require.NoError(t, cmd.Start())
-	for pages := 0; pages < len(class)/2; {
-		if event := <-watcher.Events; event.Has(fsnotify.Create) && strings.HasSuffix(event.Name, ".html") {
-			pages++
-		}
-	}
+	require.Eventually(t, func() bool {
+		pages, _ := filepath.Glob(filepath.Join(dir, "resumed", "students", "*.html"))
+		return len(pages) >= len(class)/2
+	}, time.Hour, time.Millisecond)
 	require.NoError(t, cmd.Process.Kill())
 	require.Error(t, cmd.Wait())
 

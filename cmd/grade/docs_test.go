@@ -28,7 +28,13 @@ func TestCommandsInTheDocsRun(t *testing.T) {
 	for _, page := range docPages(t) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
-			dir := tree{"task/retry.go": answer, "answer.go": answer, "submissions.zip": tree{"a_1_1_retry.go": answer}.zip(t)}.write(t)
+			dir := tree{
+				"task/retry.go":            answer,
+				"answer.go":                answer,
+				"submissions.zip":          tree{"a_1_1_retry.go": answer}.zip(t),
+				"late/b_LATE_2_2_retry.go": answer,
+				"export.csv":               "Student,ID,Section,Retry kata (7)\nPoints Possible,,,20\nA,1,S,\nB,2,S,\n",
+			}.write(t)
 			for _, line := range regexp.MustCompile(`(?m)^[ -]*(?:run: )?(grade .*)$`).FindAllStringSubmatch(readFile(t, page), -1) {
 				if strings.HasPrefix(line[1], "grade watch") {
 					continue

@@ -78,6 +78,7 @@ func TestOrdinaryHandInsScore100(t *testing.T) {
 
 func TestUnusableHandInsNameTheCause(t *testing.T) {
 	reference := corpus.Reference(t)
+	another := corpus.Wrong(t)[0].Source
 	crowd, nested := tree{}, tree{"retry.go": reference}.zip(t)
 	for i := range 20_001 {
 		crowd[fmt.Sprint(i)] = ""
@@ -86,22 +87,22 @@ func TestUnusableHandInsNameTheCause(t *testing.T) {
 		nested = tree{"inner.zip": nested}.zip(t)
 	}
 	for cause, in := range map[string]handIn{
-		"a.go and b.go both define Do":      {".", tree{"a.go": reference, "b.go": reference}},
-		"one and two both hold an answer":   {".", tree{"one/retry.go": reference, "two/retry.go": reference}},
-		"the hand-in is empty":              {".", tree{}},
-		"no Go source, only report.pdf":     {".", tree{"report.pdf": "%PDF-1.7"}},
-		"retry.go is a PDF":                 oneFile("retry.go", "%PDF-1.7"),
-		"an office document":                oneFile("retry.docx", tree{"word/document.xml": ""}.zip(t)),
-		"the file is empty":                 oneFile("retry.go", ""),
-		"save it as UTF-8":                  oneFile("retry.go", "p\x00a\x00c\x00"),
-		"the zip is damaged":                oneFile("hw.zip", tree{"retry.go": reference}.zip(t)[:200]),
-		"no Go source in the task folder":   {".", tree{"task/README.md": "", "solution/retry.go": reference}},
-		"in the task folder":                {".", tree{"grader/grader.go": "package grader", "solution/retry.go": reference}},
-		"assembly is not allowed":           {".", tree{"retry.go": reference, "fast_amd64.s": ""}},
-		"the source is larger than 1 MB":    oneFile("bomb.zip", tree{"retry.go": strings.Repeat(" ", 100<<20)}.zip(t)),
-		"more than 20000 files and folders": oneFile("hw.zip", crowd.zip(t)),
-		"zips are nested more than 3 deep":  oneFile("hw.zip", nested),
-		"nested more than 24 deep":          {".", tree{strings.Repeat("d/", 30) + "retry.go": reference}},
+		"a.go and b.go both define Do":         {".", tree{"a.go": reference, "b.go": another}},
+		"one/retry.go and two/retry.go both":   {".", tree{"one/retry.go": reference, "two/retry.go": another}},
+		"the hand-in is empty":                 {".", tree{}},
+		"no Go source, only report.pdf":        {".", tree{"report.pdf": "%PDF-1.7"}},
+		"retry.go is a PDF":                    oneFile("retry.go", "%PDF-1.7"),
+		"an office document":                   oneFile("retry.docx", tree{"word/document.xml": ""}.zip(t)),
+		"the file is empty":                    oneFile("retry.go", ""),
+		"save it as UTF-8":                     oneFile("retry.go", "p\x00a\x00c\x00"),
+		"the zip is damaged":                   oneFile("hw.zip", tree{"retry.go": reference}.zip(t)[:200]),
+		"no Go source in the task folder":      {".", tree{"task/README.md": "", "solution/retry.go": reference}},
+		"in the task folder":                   {".", tree{"grader/grader.go": "package grader", "solution/retry.go": reference}},
+		"assembly is not allowed":              {".", tree{"retry.go": reference, "fast_amd64.s": ""}},
+		"the source is larger than 1 MB":       oneFile("bomb.zip", tree{"retry.go": strings.Repeat(" ", 100<<20)}.zip(t)),
+		"more than 20000 files and folders":    oneFile("hw.zip", crowd.zip(t)),
+		"archives are nested more than 3 deep": oneFile("hw.zip", nested),
+		"nested more than 24 deep":             {".", tree{strings.Repeat("d/", 30) + "retry.go": reference}},
 	} {
 		t.Run(cause, func(t *testing.T) {
 			t.Parallel()

@@ -1,106 +1,203 @@
-// Package class grades every student of a roster and writes the teacher's files.
+// Package class grades every student of a roster and keeps the teacher's marks folder.
+//
+// Each hand-in leaves a record in the folder (records.go). A run adds to those or
+// replaces them, and then writes everything else anew from all of them (rows.go),
+// so grading one late hand-in loses nobody.
 package class
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io"
-	"regexp"
 	"runtime"
-	"strings"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
+	"example.com/retrykata/cmd/grade/internal/gradebook"
 	"example.com/retrykata/cmd/grade/internal/grading"
+	"example.com/retrykata/cmd/grade/internal/overview"
 	"example.com/retrykata/cmd/grade/internal/report"
-	"example.com/retrykata/cmd/grade/internal/result"
 	"example.com/retrykata/cmd/grade/internal/roster"
+	"example.com/retrykata/grader/rules"
 )
 
-// What is written to the output folder.
+// What is written to the marks folder.
 const (
 	Grades      = "grades.csv"
 	Overview    = "index.html"
+	Lecture     = "lecture.html"
+	Sheet       = "upload/gradebook.csv"
+	FeedbackZip = "upload/feedback.zip"
 	feedbackDir = "students"
 )
 
-// A Tally counts how the students came by their rows.
-type Tally struct{ Graded, Reused, Errors int }
+// A Job is one run on a marks folder.
+type Job struct {
+	Grader    *grading.Grader
+	Roster    *roster.Roster
+	Dir       string
+	Reference string // its source, to tell who handed it in
 
-// Grade grades the students on all cores and writes to dir. It calls done after each.
-func Grade(ctx context.Context, grader *grading.Grader, students []roster.Student, dir string, done func()) (Tally, error) {
-	written, err := openLedger(dir)
+	Book      *gradebook.Book // nil if no marks go back to a site
+	Overwrite bool            // the marks that are in Book already
+
+	Waiting func() // is called if another run has the folder
+	Done    func() // is called after each hand-in
+}
+
+// An Outcome is what a run has to tell.
+type Outcome struct {
+	Class                *overview.Class
+	Graded, Reused, Kept int     // rows: graded now, unchanged, and from hand-ins that were not in this download
+	Upload               *Upload // nil without a Book
+	OldUpload            bool    // an earlier run's is still there
+}
+
+// Run grades what is new, on all cores, and writes the folder.
+func (j *Job) Run(ctx context.Context) (*Outcome, error) {
+	unlock, err := lock(ctx, j.Dir, j.Waiting)
 	if err != nil {
-		return Tally{}, err
+		return nil, err
 	}
-	defer written.close()
-	names := []string{Grades, Overview}
-	for _, student := range students {
-		names = append(names, feedbackName(student)+".html", feedbackName(student)+".json")
+	defer unlock()
+	folder, err := openFolder(j.Dir, j.Book)
+	if err != nil {
+		return nil, err
 	}
-	for _, name := range names { // before any time is spent
-		if err := written.claim(name); err != nil {
-			return Tally{}, err
+	defer folder.written.close()
+
+	kept, superseded := folder.others(j.Roster.Students)
+	err = errors.Join(checkRules(kept, rules.IDs(j.Grader.Rules()), j.Dir), j.claim(folder))
+	if err != nil {
+		return nil, err
+	}
+	current, err := j.gradeAll(ctx, folder)
+	if err != nil {
+		return nil, err
+	}
+	return j.publish(folder, slices.Concat(current, kept), superseded)
+}
+
+// claim stops the run, before any time is spent, if it would have to replace a file that is not ours.
+func (j *Job) claim(folder *folder) error {
+	names := []string{Grades, Overview, Lecture}
+	if j.Book != nil {
+		names = append(names, Sheet, FeedbackZip)
+	}
+	for _, student := range j.Roster.Students {
+		for _, r := range folder.course.rowsOf(newRecord(student)) {
+			names = append(names, r.stem+".html", r.stem+".json")
 		}
 	}
-	results, err := newCache(grader, written)
-	if err != nil {
-		return Tally{}, err
+	for _, name := range names {
+		err := folder.written.claim(name)
+		if err != nil {
+			return err
+		}
 	}
+	return nil
+}
 
-	class := report.NewClass(grader.Rules(), len(students))
+func (j *Job) gradeAll(ctx context.Context, folder *folder) ([]*record, error) {
+	setup, err := setupOf(j.Grader)
+	if err != nil {
+		return nil, err
+	}
+	records := make([]*record, len(j.Roster.Students))
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, student := range students {
+	for i, student := range j.Roster.Students {
 		if groupCtx.Err() != nil {
 			break
 		}
 		group.Go(func() error {
-			defer done()
-			row := report.Student{Name: student.Name, ID: student.ID, Late: student.Late, Note: student.Note}
-			r, err := results.get(groupCtx, student)
+			defer j.Done()
+			graded, err := j.grade(groupCtx, folder, setup, student)
 			if err != nil {
-				class.AddError(i, row, err)
-				return nil
+				return err
 			}
-			row.Page = feedbackName(student) + ".html"
-			class.Add(i, row, r)
-			return writeFeedback(written, student, r)
+			records[i] = graded
+			return folder.writeFeedback(graded)
 		})
 	}
-	if err := errors.Join(group.Wait(), ctx.Err()); err != nil {
-		return Tally{}, err
-	}
-	if err := errors.Join(written.render(Grades, class.CSV), written.render(Overview, class.HTML)); err != nil {
-		return Tally{}, err
-	}
-	tally := Tally{Reused: int(results.reused.Load()), Errors: class.Errors()}
-	tally.Graded = len(students) - tally.Reused - tally.Errors
-	return tally, written.sweep()
+	return records, cmp.Or(group.Wait(), ctx.Err())
 }
 
-func writeFeedback(written *ledger, student roster.Student, r *result.Result) error {
-	return errors.Join(
-		written.render(feedbackName(student)+".html", func(w io.Writer) error { return report.HTML(w, r) }),
-		written.render(feedbackName(student)+".json", func(w io.Writer) error { return report.JSON(w, r) }))
-}
-
-func (l *ledger) render(name string, write func(io.Writer) error) error {
-	var data bytes.Buffer
-	if err := write(&data); err != nil {
-		return err
+func (j *Job) publish(folder *folder, records, superseded []*record) (*Outcome, error) {
+	for _, each := range records {
+		if each.origin != earlier {
+			continue
+		}
+		err := folder.writeFeedback(each)
+		if err != nil {
+			return nil, err
+		}
 	}
-	return l.write(name, data.Bytes())
+	rows := folder.course.allRows(records)
+	markSameCode(rows, j.Reference)
+	outcome := &Outcome{Class: &overview.Class{Rules: j.Grader.Rules(), Notices: folder.course.notices(rows)}}
+	for _, r := range rows {
+		outcome.add(r, folder)
+	}
+
+	err := errors.Join(
+		folder.written.render(Grades, outcome.Class.CSV),
+		folder.written.render(Overview, outcome.Class.HTML),
+		folder.written.render(Lecture, outcome.Class.Lecture),
+	)
+	if err != nil {
+		return nil, err
+	}
+	if j.Book != nil {
+		outcome.Upload, err = j.writeUpload(folder, rows)
+	} else {
+		folder.written.keep(FeedbackZip)
+		outcome.OldUpload = folder.written.keep(Sheet)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return outcome, folder.finish(superseded)
 }
 
-var unsafeInName = regexp.MustCompile(`[^\pL\pM\pN]+`)
+func (o *Outcome) add(r *row, folder *folder) {
+	student := r.Student
+	student.Code = func() []string { return folder.codeOf(r.record) }
+	o.Class.Students = append(o.Class.Students, student)
+	switch {
+	case r.Result == nil:
+	case r.record.origin == earlier:
+		o.Kept++
+	case r.record.origin == unchanged:
+		o.Reused++
+	default:
+		o.Graded++
+	}
+}
 
-// feedbackName is readable, safe on any file system, and no other student's.
-func feedbackName(student roster.Student) string {
-	readable := strings.Trim(unsafeInName.ReplaceAllString(fmt.Sprintf("%.40s %.15s", student.Name, student.ID), "-"), "-")
-	sum := sha256.Sum256([]byte(student.Key))
-	return feedbackDir + "/" + strings.TrimPrefix(fmt.Sprintf("%s-%x", readable, sum[:5]), "-")
+// writeFeedback writes a hand-in's pages. It leaves a page from an earlier run alone if the teacher has edited it.
+func (f *folder) writeFeedback(graded *record) error {
+	for _, r := range f.course.rowsOf(graded) {
+		if r.Result == nil {
+			f.written.keep(r.stem + ".html")
+			f.written.keep(r.stem + ".json")
+			continue
+		}
+		formats := map[string]func(io.Writer) error{
+			r.stem + ".html": func(w io.Writer) error { return report.Feedback(w, r.Result, r.ID) },
+			r.stem + ".json": func(w io.Writer) error { return report.JSON(w, r.Result) },
+		}
+		for name, write := range formats {
+			if graded.origin == earlier && f.written.claim(name) != nil {
+				continue
+			}
+			err := f.written.render(name, write)
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

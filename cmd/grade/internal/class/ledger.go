@@ -1,20 +1,20 @@
 package class
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
 	"example.com/retrykata/cmd/grade/internal/files"
 )
-
-// stateDir, in the output folder, holds the ledger and the results to resume from.
-const stateDir = ".grade-class"
 
 // A ledger lists what we have written to a folder. A file is ours only while
 // its name and content are in it, so one that a teacher has edited is safe.
@@ -78,35 +78,59 @@ func (l *ledger) record(name, line string) (err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.log == nil {
-		if err := os.MkdirAll(filepath.Dir(l.logPath()), 0o777); err != nil {
-			return err
-		}
-		if l.log, err = os.OpenFile(l.logPath(), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666); err != nil {
+		l.log, err = os.OpenFile(l.logPath(), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
+		if err != nil {
 			return err
 		}
 	}
-	l.known[line], l.current[name] = true, line
+	l.known[line] = true
+	l.current[name] = line
 	_, err = l.log.WriteString(line)
 	return err
 }
 
-// keep notes that this run still uses a file from an earlier one.
-func (l *ledger) keep(name string, data []byte) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.current[name] = logLine(name, data)
+func (l *ledger) render(name string, write func(io.Writer) error) error {
+	var data bytes.Buffer
+	err := write(&data)
+	if err != nil {
+		return err
+	}
+	return l.write(name, data.Bytes())
 }
 
-// sweep removes our files that this run did not use, such as the page of a student who has left.
-func (l *ledger) sweep() error {
-	l.close()
+// keep spares a file from an earlier run from the sweep, and reports whether there is one.
+func (l *ledger) keep(name string) bool {
+	data, err := os.ReadFile(filepath.Join(l.dir, name))
+	line := logLine(name, data)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if err != nil || !l.known[line] {
+		return false
+	}
+	l.current[name] = line
+	return true
+}
+
+// names returns every file that we have written, sorted.
+func (l *ledger) names() []string {
+	var names []string
 	for line := range l.known {
 		_, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// sweep removes our files that this run did not use, such as a page under a name that has changed.
+func (l *ledger) sweep() error {
+	l.close()
+	for _, name := range l.names() {
 		if l.current[name] == "" && filepath.IsLocal(name) && l.claim(name) == nil {
 			_ = os.Remove(filepath.Join(l.dir, name)) // it may be gone already
 		}
 	}
-	for _, dir := range []string{".", feedbackDir, stateDir} {
+	for _, dir := range []string{".", feedbackDir, filepath.Dir(Sheet), stateDir, recordsDir} {
 		children, _ := os.ReadDir(filepath.Join(l.dir, dir))
 		for _, child := range children {
 			if strings.HasSuffix(child.Name(), files.DraftSuffix) {

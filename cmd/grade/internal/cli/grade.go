@@ -1,18 +1,14 @@
 package cli
 
 import (
-	"bytes"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"example.com/retrykata/cmd/grade/internal/grading"
 	"example.com/retrykata/cmd/grade/internal/report"
 	"example.com/retrykata/cmd/grade/internal/result"
-	"example.com/retrykata/cmd/grade/internal/submission"
 	"example.com/retrykata/grader/rules"
 )
 
@@ -27,7 +23,7 @@ func gradeCommand() *cobra.Command {
 		Short: "Grade an answer to the retry kata",
 		Long: `Grade an answer to the retry kata.
 
-PATH is a file, a folder, a clone, a zip, or - for standard input.
+PATH is a file, a folder, a clone, a zip, a tar.gz, or - for standard input.
 The default is ./task if there is one, else the current folder.
 
 Exit 0: every graded rule passed, or --min-score was reached.
@@ -70,29 +66,4 @@ Exit 2: wrong usage, or the grader could not do its job.`,
 	cmd.Flags().IntVar(&minScore, "min-score", 0, "exit 0 from this many `points` up")
 	complete(cmd, "format", report.Names())
 	return cmd
-}
-
-// checkOut keeps a slip of the hand from replacing an answer with its report.
-func checkOut(out, path string) error {
-	existing, err := os.Stat(out)
-	if err != nil {
-		return nil //nolint:nilerr // there is nothing to lose
-	}
-	graded, _ := os.Stat(path)
-	if os.SameFile(existing, graded) || filepath.Ext(out) == ".go" || submission.IsZip(out) {
-		return fmt.Errorf("--out %s would overwrite a submission; name another file", out)
-	}
-	return nil
-}
-
-// deliver writes to the file out or, if there is none, to standard output.
-func deliver(cmd *cobra.Command, out string, write func(io.Writer) error) error {
-	if out == "" {
-		return write(cmd.OutOrStdout())
-	}
-	var text bytes.Buffer
-	if err := write(&text); err != nil {
-		return err
-	}
-	return os.WriteFile(out, text.Bytes(), 0o666)
 }

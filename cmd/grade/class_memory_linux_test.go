@@ -1,0 +1,74 @@
+package main
+
+import (
+	"archive/zip"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"example.com/retrykata/grader/corpus"
+)
+
+// writeZip streams the members, since a child's peak memory starts from its parent's.
+func writeZip(t *testing.T, name string, method uint16, members map[string]io.Reader) *os.File {
+	file, err := os.Create(name)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = file.Close() })
+	archive := zip.NewWriter(file)
+	for name, content := range members {
+		member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: method})
+		require.NoError(t, err)
+		_, err = io.Copy(member, content)
+		require.NoError(t, err)
+	}
+	require.NoError(t, archive.Close())
+	_, err = file.Seek(0, io.SeekStart)
+	require.NoError(t, err)
+	return file
+}
+
+type zeros struct{}
+
+func (zeros) Read(p []byte) (int, error) {
+	clear(p)
+	return len(p), nil
+}
+
+func TestUnrulyArchivesTakeLittleMemory(t *testing.T) {
+	skipUnlessSlow(t)
+	const size, each = 50 << 20, 12
+	scratch := t.TempDir()
+	class := t.TempDir()
+	withVideo := func(name string, video io.Reader) *os.File {
+		answer, err := os.Open(filepath.Join(corpus.Root(t), "solution", "retry.go"))
+		require.NoError(t, err)
+		defer answer.Close()
+		return writeZip(t, name, zip.Store, map[string]io.Reader{"retry.go": answer, "video": io.LimitReader(video, size)})
+	}
+	heavy := withVideo(filepath.Join(scratch, "heavy.zip"), rand.NewChaCha8([32]byte{}))
+	inner := withVideo(filepath.Join(scratch, "inner.zip"), zeros{})
+	nested := writeZip(t, filepath.Join(scratch, "nested.zip"), zip.Deflate, map[string]io.Reader{"inner.zip": inner})
+	for i := range each {
+		require.NoError(t, os.Link(heavy.Name(), filepath.Join(class, fmt.Sprint("heavy", i, ".zip"))))
+		require.NoError(t, os.Link(nested.Name(), filepath.Join(class, fmt.Sprint("nested", i, ".zip"))))
+	}
+	gradeSource(t, corpus.Reference(t), "--rules", "success") // so that no first build is measured
+
+	out := t.TempDir()
+	cmd := command("", "grade", "class", class, "--out", out, "--rules", "success")
+	cmd.Env = append(cmd.Env, "GOMAXPROCS=12")
+	succeed(t, cmd)
+	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10
+	t.Logf("the largest process took %d MB", peak)
+	assert.Less(t, peak, int64(250))
+	for _, row := range gradebook(t, out) {
+		assert.Equal(t, "passed", row["status"])
+	}
+}
