@@ -38,7 +38,7 @@ func scorecardCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			err = deliver(cmd, out, func(w io.Writer) error { return scorecard.Write(w, r, asked) })
+			err = deliverSheet(cmd, out, func(w io.Writer) error { return scorecard.Write(w, r, asked) })
 			if err == nil && r.Status != result.Passed {
 				return errFellShort
 			}

@@ -47,6 +47,7 @@ func (g *Grader) Grade(ctx context.Context, name string, load Loader) (*result.R
 	s, err := load()
 	if s != nil {
 		r.Submission.Hash = s.Hash
+		r.Submission.PassedOver = s.PassedOver
 		for _, file := range s.Files {
 			r.Submission.Files = append(r.Submission.Files, file.Name)
 		}
