@@ -3,10 +3,11 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
-	"github.com/fsnotify/fsnotify"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -28,10 +29,6 @@ func TestInterruptLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
 	gradeSource(t, corpus.Reference(t), "--rules", "success") // so that only grading writes to the folder
 	scratch := t.TempDir()
-	watcher, err := fsnotify.NewWatcher()
-	require.NoError(t, err)
-	defer watcher.Close()
-	require.NoError(t, watcher.Add(scratch))
 
 	cmd := command("", "grade", "-")
 	cmd.Env = append(cmd.Env, "TMPDIR="+scratch)
@@ -41,13 +38,13 @@ func TestInterruptLeavesNothingBehind(t *testing.T) {
 	require.NoError(t, cmd.Start())
 
 	// The submission is running once it prints.
-	for event := range watcher.Events {
-		if filepath.Dir(event.Name) == scratch {
-			_ = watcher.Add(event.Name) // it may be gone again
-		} else if event.Has(fsnotify.Write) && strings.HasPrefix(filepath.Base(event.Name), "output") {
-			break
-		}
-	}
+	require.Eventually(t, func() bool {
+		outputs, _ := filepath.Glob(filepath.Join(scratch, "*", "output*"))
+		return slices.ContainsFunc(outputs, func(name string) bool {
+			info, err := os.Stat(name)
+			return err == nil && info.Size() > 0
+		})
+	}, time.Hour, time.Millisecond)
 	require.NotEmpty(t, processesFrom(scratch))
 	require.NoError(t, cmd.Process.Signal(os.Interrupt))
 	require.EqualError(t, cmd.Wait(), "exit status 2")
