@@ -25,7 +25,8 @@ func browser(t *testing.T) context.Context {
 		t.Skip("chromium is not on PATH, so the pages were not tested in a browser")
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	ctx, stop := chromedp.NewExecAllocator(t.Context(), options...)
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewContext(ctx)
@@ -64,19 +65,20 @@ func (b tab) await(condition string) {
 	}, time.Minute, 10*time.Millisecond, condition)
 }
 
-// column returns a column of the rows that the filter leaves.
-func (b tab) column(i int) string {
+// shown returns the ids of the rows that the filter leaves.
+func (b tab) shown() string {
 	const rows = `[...document.querySelectorAll("#students tbody tr:not([hidden])")]`
-	return b.text(fmt.Sprintf("%s.map(row => row.cells[%d].textContent)", rows, i))
+	return b.text(rows + ".map(row => row.cells[1].textContent)")
 }
 
 // filter sets fields of the form, given as name and value in turn, and returns the ids that are left.
 func (b tab) filter(pairs ...string) string {
 	b.open("index.html")
 	for i := 0; i < len(pairs); i += 2 {
-		b.text(fmt.Sprintf(`(form.elements[%q].value = %q, form.dispatchEvent(new Event("input")))`, pairs[i], pairs[i+1]))
+		b.text(fmt.Sprintf(`form.elements[%q].value = %q`, pairs[i], pairs[i+1]))
+		b.text(`form.dispatchEvent(new Event("input"))`)
 	}
-	return b.column(1)
+	return b.shown()
 }
 
 const attack = `<script>window.attacked = true</script><img src=x onerror="window.attacked = true">`
@@ -92,7 +94,7 @@ func classForPages(t *testing.T) tree {
 		{"Uncapped", edited("- limit := float64(p.MaxDelay)\n+ limit := 1e18")},
 		{"Fieldless", strings.ReplaceAll(corpus.Reference(t), "MaxDelay", "ceiling")},
 		{"Zebulon Joiner", edited(giveUp + `errors.Join(errors.New("Zebulon"), errors.New("quit")) // Zebulon's own`)},
-		{"Jittery", edited("- pause := low + rand.Float64()*(high-low)\n+ pause := low + 1.262*rand.Float64()*(high-low)")},
+		{"Jittery", edited("- rand.Float64()\n+ 1.262*rand.Float64()")},
 	}
 	download := tree{}
 	for i := range len(students) + 20 {
@@ -144,7 +146,7 @@ func filtersAreExact(b tab, rows []map[string]string) {
 		lost := whoHas(rows, rule, "0")
 		assert.Equal(b, strings.Join(lost, ","), b.filter("text", rule))
 		assert.Equal(b, strings.Join(lost, ","), b.filter("rule", rule))
-		assert.Equal(b, fmt.Sprint(len(lost), " of 27 students"), b.text(`document.querySelector("#count").textContent`))
+		assert.Equal(b, fmt.Sprint(len(lost), " of 27 students"), b.text(`window.count.textContent`))
 	}
 	assert.Equal(b, strings.Join(whoHas(rows, "cap", "6"), ","), b.filter("rule", "cap", "outcome", "passed"))
 	assert.Equal(b, strings.Join(whoHas(rows, "status", "failed"), ","), b.filter("status", "failed"))
@@ -159,12 +161,12 @@ func backKeepsFilterAndSort(b tab, _ []map[string]string) {
 	b.open("index.html")
 	sortByID := chromedp.Click(chromedp.CSS("#students th:nth-child(2) button"))
 	b.do(chromedp.SendKeys(chromedp.CSS("#filter"), "lost points"), sortByID)
-	require.Equal(b, "1,3,4,5,6,7", b.column(1))
+	require.Equal(b, "1,3,4,5,6,7", b.shown())
 	b.do(sortByID, chromedp.Click(chromedp.CSS("#students tbody tr:not([hidden]) a")))
 	b.await(`location.pathname.includes("/students/")`)
 	b.text("history.back()")
 	b.await(`location.pathname.endsWith("index.html")`)
-	assert.Equal(b, "7,6,5,4,3,1", b.column(1))
+	assert.Equal(b, "7,6,5,4,3,1", b.shown())
 	assert.Equal(b, "lost points", b.text(`document.querySelector("#filter").value`))
 }
 
@@ -176,7 +178,7 @@ func reteachingAddsUp(b tab, rows []map[string]string) {
 	}
 	b.text(`document.querySelector("[data-rule=cap] a").click()`)
 	b.await(`form.elements.rule.value === "cap"`)
-	assert.Equal(b, strings.Join(whoHas(rows, "cap", "0"), ","), b.column(1))
+	assert.Equal(b, strings.Join(whoHas(rows, "cap", "0"), ","), b.shown())
 }
 
 func textStaysText(b tab, rows []map[string]string) {
@@ -199,12 +201,13 @@ const brokenNumbers = `[...document.querySelectorAll(".timeline td")].flatMap(ce
 	}))`
 
 func feedbackFitsAPhone(b tab, rows []map[string]string) {
+	const firstFix = `document.querySelector("#first + * h3")`
 	b.do(chromedp.EmulateViewport(390, 660))
 	defer b.do(chromedp.EmulateReset())
 	for _, id := range whoHas(rows, "status", "failed") {
 		b.open(pageOf(rows, id))
 		assert.Equal(b, "ID "+id, b.text(`document.querySelector("#student-id").textContent`))
-		assert.Equal(b, "true", b.text(`document.querySelector("#first + * h3").getBoundingClientRect().bottom < 660`), id)
+		assert.Equal(b, "true", b.text(firstFix+".getBoundingClientRect().bottom < 660"), id)
 		assert.Equal(b, "true", b.text("document.documentElement.scrollWidth <= 390"), id)
 		assert.Empty(b, b.text(brokenNumbers), id)
 		assert.NotContains(b, b.text(`[...document.querySelectorAll("h3, td")].map(part => part.innerText)`), `\n`, id)

@@ -50,7 +50,8 @@ func TestUnrulyArchivesTakeLittleMemory(t *testing.T) {
 		answer, err := os.Open(filepath.Join(corpus.Root(t), "solution", "retry.go"))
 		require.NoError(t, err)
 		defer answer.Close()
-		return writeZip(t, name, zip.Store, map[string]io.Reader{"retry.go": answer, "video": io.LimitReader(video, size)})
+		members := map[string]io.Reader{"retry.go": answer, "video": io.LimitReader(video, size)}
+		return writeZip(t, name, zip.Store, members)
 	}
 	heavy := withVideo(filepath.Join(scratch, "heavy.zip"), rand.NewChaCha8([32]byte{}))
 	inner := withVideo(filepath.Join(scratch, "inner.zip"), zeros{})

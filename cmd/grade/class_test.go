@@ -178,7 +178,10 @@ submission_4: {":submitters": [{":name": B}]}`
 		"gradescope": {tree{
 			"submission_metadata.yml": metadata, "submission_1/retry.go": right, "submission_2/retry.go": broken,
 			"submission_3/retry.go": right, "submission_5/retry.go": right,
-		}, []string{"A 007 passed  the newest of 2 uploads counts: submission_1", "B  passed", "B  refused", "C  passed", "submission_5  passed"}},
+		}, []string{
+			"A 007 passed  the newest of 2 uploads counts: submission_1", "B  passed", "B  refused", "C  passed",
+			"submission_5  passed",
+		}},
 		"by hand": {
 			tree{"a.go": right, "a.zip": tree{"retry.go": broken}.zip(t), "b;=1.pdf": "%PDF-", "c.zip": "PK"},
 			[]string{"a  passed", "a  build_failed", "b;'=1  refused", "c  refused  the zip is damaged"},

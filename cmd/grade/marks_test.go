@@ -14,6 +14,8 @@ import (
 	"example.com/retrykata/grader/corpus"
 )
 
+const exportHead = "Student,ID,Section,Retry (7)\nPoints Possible,,,18\n"
+
 // firstRelease unpacks marks that the first release wrote, with --rules success,defaults, for a
 // made-up Canvas class of four. It took group_1_105_5005_retry.go for the work of student 1.
 func firstRelease(t *testing.T, beside tree) (dir, out string) {
@@ -32,7 +34,7 @@ func TestTheFirstReleasesMarksAreTakenUp(t *testing.T) {
 	downloads := tree{
 		"late/newcomer_LATE_104_5009_retry.go": right,
 		"again/group_1_105_5005_retry.go":      right,
-		"export.csv":                           "Student,ID,Section,Retry (7)\nPoints Possible,,,18\nMax Muster,102,A,\n",
+		"export.csv":                           exportHead + "Max Muster,102,A,\n",
 	}
 	args := []string{"--out", "marks", "--rules", "success,defaults"}
 
@@ -105,11 +107,12 @@ func TestALateRunKeepsNamesEditsAndTheUpload(t *testing.T) {
 		"all/a_1_10_retry.go":    right,
 		"b_LATE_2_11_hw.zip":     tree{"retry.go": right}.zip(t),
 		"renamed_2_12_answer.go": right,
-		"export.csv":             "Student,ID,Section,Retry (7)\nPoints Possible,,,18\nFirst,1,A,\nSecond,2,A,\nThird,3,A,\n",
+		"export.csv":             exportHead + "First,1,A,\nSecond,2,A,\nThird,3,A,\n",
 	}.write(t)
 	out := filepath.Join(dir, "marks")
 	run := func(args ...string) string {
-		return succeed(t, command(dir, "grade", append([]string{"class", "--out", "marks", "--rules", "success"}, args...)...))
+		args = append([]string{"class", "--out", "marks", "--rules", "success"}, args...)
+		return succeed(t, command(dir, "grade", args...))
 	}
 	run("all", "--gradebook", "export.csv")
 	page := filepath.Join(out, gradebook(t, out)[0]["feedback"])

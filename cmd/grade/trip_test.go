@@ -79,6 +79,7 @@ func messyClass(t testing.TB) []enrolled {
 	stub := stubSource(t)
 	shared := right()
 	disguised := strings.ReplaceAll(regexp.MustCompile(`\berr\b`).ReplaceAllString(shared, "oops"), "\n", "\r\n")
+	scratch := "package retry\ntype Policy int\nfunc main() {}"
 	large := "package lab\n//" + strings.Repeat("x", 2<<20)
 	page := "<h1>Retry</h1><p>" + strings.ReplaceAll(html.EscapeString(right()), "\n", "<br>") + "</p>"
 
@@ -87,7 +88,7 @@ func messyClass(t testing.TB) []enrolled {
 		{"Damaged Sample", tree{"retry.go": right(), "all.zip": "PK\x03\x04"}, fullMarks},
 		{"Stubcopy Sample", tree{"retry.go": right(), "retry-1.go": stub}, fullMarks},
 		{"Oldfile Sample", tree{"retry.go": right(), "retry_old.go": wrong}, fullMarks},
-		{"Scratch Sample", tree{"retry.go": right(), "main.go": "package retry\ntype Policy int\nfunc main() {}"}, fullMarks},
+		{"Scratch Sample", tree{"retry.go": right(), "main.go": scratch}, fullMarks},
 		{"Untouched Sample", zipped(tree{"task/retry.go": stub, "retry.go": right()}), fullMarks},
 		{"Large Sample", zipped(tree{"hw/retry.go": right(), "lab1/data.go": large}), fullMarks},
 		{"Tarball Sample", tree{"hw.tar.gz": tree{"hw/retry.go": right()}.tgz(t)}, fullMarks},
@@ -185,7 +186,7 @@ func moodleMarks(t *testing.T, export, sheet [][]string) map[string]string {
 
 // canvasFeedback takes the first two numbers for a user and one of their attachments, whose name the student sees.
 func canvasFeedback(t *testing.T, download tree, name string, content []byte) string {
-	ids := slices.DeleteFunc(strings.Split(name, "_"), func(field string) bool { return strings.Trim(field, "0123456789") != "" })
+	ids := slices.DeleteFunc(strings.Split(name, "_"), regexp.MustCompile(`\D|^$`).MatchString)
 	require.GreaterOrEqual(t, len(ids), 2, name)
 	original := ""
 	for upload := range download {
@@ -301,7 +302,7 @@ func TestFromDownloadToUpload(t *testing.T) {
 			marks, feedback := site.imported(t, download, export, out)
 			assert.Equal(t, wantMarks, marks)
 			assert.ElementsMatch(t, wantFeedback, feedback)
-			assert.Equal(t, []string{"見本 花子: reference", "Twin García: same-1", "=Twin Sample: same-1"}, sameAs)
+			assert.Equal(t, "見本 花子: reference, Twin García: same-1, =Twin Sample: same-1", strings.Join(sameAs, ", "))
 			assert.Regexp(t, `match nobody.*\(99\)`, printed)
 			assert.Regexp(t, `Oldfile Sample \(\d+\): retry_old.go`, printed)
 			assert.Regexp(t, `are kept.*\n  Premarked Sample \(\d+\): has 17.00; this run gives 20`, printed)

@@ -60,7 +60,8 @@ func (l *ledger) claim(name string) error {
 			return nil
 		}
 	}
-	return errors.Join(err, fmt.Errorf("%s was not written by grade, or has been changed since; move it or choose another --out", path))
+	const advice = "move it or choose another --out"
+	return errors.Join(err, fmt.Errorf("%s was not written by grade, or has been changed since; %s", path, advice))
 }
 
 // write logs first, so that a run killed at any point still knows its own files.

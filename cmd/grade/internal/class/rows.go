@@ -169,7 +169,8 @@ func (c *course) allRows(records []*record) []*row {
 	}
 	for i, person := range c.People {
 		if handIns[&c.People[i]] == 0 {
-			absent := overview.Student{Name: result.Plain(person.Name, longestCell), ID: person.ID, Status: overview.Missing}
+			name := result.Plain(person.Name, longestCell)
+			absent := overview.Student{Name: name, ID: person.ID, Status: overview.Missing}
 			rows = append(rows, &row{Student: absent, record: &record{}, person: &c.People[i]})
 		}
 	}

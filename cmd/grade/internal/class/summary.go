@@ -54,7 +54,7 @@ func (o *Outcome) counts() string {
 func (j *Job) describeUpload(s *summary, upload *Upload) {
 	var earlier, noFeedback []string
 	for _, mark := range upload.Earlier {
-		earlier = append(earlier, fmt.Sprintf("%s: has %s; this run gives %s", label(mark.Student), mark.Theirs, mark.Ours))
+		earlier = append(earlier, label(mark.Student)+": has "+mark.Theirs+"; this run gives "+mark.Ours)
 	}
 	if j.Overwrite {
 		s.list("Marks in the gradebook that the upload replaces:", earlier)
@@ -74,7 +74,7 @@ func (j *Job) describeUpload(s *summary, upload *Upload) {
 	for i, step := range j.Book.Steps(filepath.Join(j.Dir, Sheet), filepath.Join(j.Dir, FeedbackZip)) {
 		steps = append(steps, fmt.Sprintf("%d. %s", i+1, step))
 	}
-	s.list(fmt.Sprintf("To upload marks for %d, out of %v, into %q:", upload.Marked, j.Book.Maximum, j.Book.Column), steps)
+	s.list(fmt.Sprintf("To upload %d marks (%s, out of %v):", upload.Marked, j.Book.Column, j.Book.Maximum), steps)
 }
 
 func label(student overview.Student) string {

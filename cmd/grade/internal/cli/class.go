@@ -36,7 +36,7 @@ func classCommand() *cobra.Command {
 	}
 	flags.chosen.bind(cmd)
 	cmd.Flags().StringVar(&flags.out, "out", "", "the `folder` for grades.csv, index.html and feedback")
-	cmd.Flags().StringVar(&flags.gradebook, "gradebook", "", "Canvas's gradebook export or Moodle's worksheet: a CSV `file`")
+	cmd.Flags().StringVar(&flags.gradebook, "gradebook", "", "Canvas's export or Moodle's worksheet, a CSV `file`")
 	cmd.Flags().StringVar(&flags.column, "column", "", "the assignment's `title` or number in Canvas's export")
 	cmd.Flags().BoolVar(&flags.overwrite, "overwrite", false, "replace marks that are already in the gradebook")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))

@@ -19,21 +19,14 @@ var (
 	nonDigit = regexp.MustCompile(`\D`)
 )
 
-func idColumn(header row) int {
-	return slices.IndexFunc(header, func(cell string) bool { return strings.EqualFold(strings.TrimSpace(cell), "ID") })
-}
-
 func canvas(rows []row, wanted string) (*Book, error) {
-	top := slices.IndexFunc(rows, func(r row) bool { return idColumn(r) >= 0 && len(r) > 3 })
+	top := slices.IndexFunc(rows, func(r row) bool { return r.find("ID") >= 0 && len(r) > 3 })
 	if top < 0 {
 		return nil, errUnknown
 	}
 	header := rows[top]
-	idAt := idColumn(header)
-	named := func(title string) int {
-		return slices.IndexFunc(header, func(cell string) bool { return strings.EqualFold(strings.TrimSpace(cell), title) })
-	}
-	if named("Section") < 0 && !slices.ContainsFunc(header, assignmentHeader.MatchString) {
+	idAt := header.find("ID")
+	if header.find("Section") < 0 && !slices.ContainsFunc(header, assignmentHeader.MatchString) {
 		return nil, errUnknown
 	}
 	rows = slices.DeleteFunc(slices.Clone(rows[top+1:]), func(r row) bool { return r.at(idAt) == header.at(idAt) })
@@ -60,18 +53,18 @@ func canvas(rows []row, wanted string) (*Book, error) {
 		if r.at(idAt) == "" {
 			continue
 		}
-		name := r.at(max(named("Student"), 0))
-		if named("LastName") >= 0 {
-			name = r.at(named("LastName")) + ", " + r.at(named("FirstName"))
+		name := r.at(max(header.find("Student"), 0))
+		if header.find("LastName") >= 0 {
+			name = r.at(header.find("LastName")) + ", " + r.at(header.find("FirstName"))
 		}
 		match := canvasID.FindStringSubmatch(r.at(idAt))
 		if match == nil {
-			return nil, fmt.Errorf("the ID of %s is %s, not a whole number; export it again from Canvas", name, r.at(idAt))
+			return nil, fmt.Errorf("the ID of %s is %s, not a whole number; export it again", name, r.at(idAt))
 		}
 		id := nonDigit.ReplaceAllString(match[1], "")
 		book.People = append(book.People, Person{
 			ID: id, Name: name, Mark: markOf(r.at(column)),
-			row: []string{asText(name), id, asText(r.at(named("Section"))), ""},
+			row: []string{asText(name), id, asText(r.at(header.find("Section"))), ""},
 		})
 	}
 	return book, nil
@@ -104,7 +97,7 @@ func chooseColumn(header, points row, wanted string) (int, error) {
 	wanted = norm.NFC.String(strings.TrimSpace(wanted))
 	matching := slices.DeleteFunc(slices.Clone(all), func(column int) bool {
 		names := assignmentHeader.FindStringSubmatch(norm.NFC.String(header.at(column)))
-		return wanted != "" && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) })
+		return wanted != "" && row(names).find(wanted) < 0
 	})
 	if len(matching) == 1 {
 		return matching[0], nil

@@ -55,7 +55,8 @@ var (
 func (z *FeedbackZip) Add(person Person, feedback Feedback) error {
 	if z.site == roster.Moodle {
 		name := cmp.Or(strings.TrimSpace(notInName.ReplaceAllString(person.Name, " ")), "Student")
-		return addToZip(z.archive, fmt.Sprintf("%.60s_%s_assignsubmission_file_/%s", name, person.ID, pageName), feedback.Page)
+		folder := fmt.Sprintf("%.60s_%s_assignsubmission_file_/", name, person.ID)
+		return addToZip(z.archive, folder+pageName, feedback.Page)
 	}
 	if feedback.Attachment == "" {
 		return ErrNoAttachment

@@ -57,7 +57,8 @@ func Read(path, column string) (*Book, error) {
 }
 
 var errUnknown = errors.New("this is neither Canvas's gradebook export (Grades, Export) " +
-	"nor Moodle's grading worksheet (Download grading worksheet, on the assignment's page)")
+	"nor Moodle's grading worksheet (Download grading worksheet, on the assignment's page), " +
+	"with the columns in the site's order")
 
 func parse(file io.Reader, column string) (*Book, error) {
 	text, bom, err := decode(file)

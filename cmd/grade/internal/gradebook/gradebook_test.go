@@ -55,8 +55,8 @@ func resaved(t *testing.T, export string) []string {
 
 func TestCanvasGetsOneColumn(t *testing.T) {
 	const want = "Student,ID,Section,Retry (7)\nPoints Possible,,,20.00\n\"Exemple, Zoé\",1101,A,18.8\n"
-	split := strings.NewReplacer("Student", "LastName,FirstName", `"Exemple, Zoé"`, "Exemple,Zoé", `"Muster, Max"`, "M,M",
-		"Points Possible", "Mögliche Punkte,", "\n,", "\n,,").Replace(canvasExport)
+	split := strings.NewReplacer("Student", "LastName,FirstName", `"Exemple, Zoé"`, "Exemple,Zoé",
+		`"Muster, Max"`, "M,M", "Points Possible", "Mögliche Punkte,", "\n,", "\n,,").Replace(canvasExport)
 	for _, export := range append(resaved(t, canvasExport), split) {
 		for _, column := range []string{"retry", "7", "Retry (7)"} {
 			assert.Equal(t, want, sheetFrom(t, export, column, "1101"))
@@ -67,7 +67,7 @@ func TestCanvasGetsOneColumn(t *testing.T) {
 func TestMoodleGetsItsOwnSheetBack(t *testing.T) {
 	lines := strings.SplitAfter(moodleSheet, "\n")
 	want := lines[0] + strings.Replace(lines[1], ",,20.00", ",18.8,20.00", 1)
-	for _, export := range resaved(t, moodleSheet) {
+	for _, export := range append(resaved(t, moodleSheet), strings.Replace(moodleSheet, "3.00", "ill", 1)) {
 		assert.Equal(t, want, sheetFrom(t, export, "", "51"))
 	}
 }

@@ -18,14 +18,12 @@ var participant = regexp.MustCompile(`^\pL[\pL\pM\pZ'’/:*_.()#-]*(\d+)$`)
 const firstMaximum = 3
 
 func moodle(rows []row, wanted string) (*Book, error) {
-	isStudent := func(r row) bool {
-		return participant.MatchString(r.at(0)) && r.at(firstMaximum)+r.at(firstMaximum+1) != ""
-	}
+	isStudent := func(r row) bool { return participant.MatchString(r.at(0)) && r.filled() > firstMaximum }
 	first := slices.IndexFunc(rows, isStudent)
 	if first < 1 {
 		return nil, errUnknown
 	}
-	header := rows[first-1]
+	header := slices.MaxFunc(rows[:first], func(a, b row) int { return a.filled() - b.filled() }) // not a title
 	for header.at(len(header)-1) == "" {
 		header = header[:len(header)-1]
 	}
@@ -35,7 +33,7 @@ func moodle(rows []row, wanted string) (*Book, error) {
 	students := slices.DeleteFunc(slices.Clone(rows[first:]), func(r row) bool { return !isStudent(r) })
 	maximumAt := maximumColumn(students, len(header))
 	if maximumAt < 0 {
-		return nil, errors.New("it has no Grade column with a Maximum Grade beside it; " +
+		return nil, errors.New("it has no Grade column followed by one Maximum Grade for all; " +
 			"grade the assignment in points, not on a scale, and keep the worksheet's columns as they are")
 	}
 
@@ -87,16 +85,16 @@ func trimmed(r row, width int) []string {
 	return cells
 }
 
-// maximumColumn finds the last column with one number for all, after marks and before words ("Yes").
+// maximumColumn finds the last column with one number for all, after marks and
+// before words ("Yes"). The date of the grade comes later still.
 func maximumColumn(students []row, width int) int {
-	for column := width - 2; column >= firstMaximum; column-- {
+	for column := width - 3; column >= firstMaximum; column-- {
 		misfit := func(r row) bool {
 			sameNumber := isNumber(r.at(column)) && r.at(column) == students[0].at(column)
-			afterMark := markOf(r.at(column-1)) == "" || isNumber(r.at(column-1))
-			beforeWords := strings.ContainsFunc(r.at(column+1), unicode.IsLetter)
-			return !sameNumber || !afterMark || !beforeWords
+			return !sameNumber || !strings.ContainsFunc(r.at(column+1), unicode.IsLetter)
 		}
-		if !slices.ContainsFunc(students, misfit) {
+		afterMark := func(r row) bool { return markOf(r.at(column-1)) == "" || isNumber(r.at(column-1)) }
+		if !slices.ContainsFunc(students, misfit) && slices.ContainsFunc(students, afterMark) {
 			return column
 		}
 	}

@@ -52,6 +52,21 @@ func (r row) at(column int) string {
 	return strings.TrimSpace(r[column])
 }
 
+func (r row) filled() int {
+	count := 0
+	for column := range r {
+		if r.at(column) != "" {
+			count++
+		}
+	}
+	return count
+}
+
+// find returns the column with a title, or -1.
+func (r row) find(title string) int {
+	return slices.IndexFunc(r, func(cell string) bool { return strings.EqualFold(strings.TrimSpace(cell), title) })
+}
+
 // split returns the rows that hold anything, without the empty columns on their left.
 func split(text string, separator rune) []row {
 	reader := csv.NewReader(strings.NewReader(text))
@@ -99,7 +114,7 @@ func isNumber(cell string) bool { return numeral.MatchString(digitsOf(cell)) }
 func maximumOf(cell string) (maximum float64, decimal string, err error) {
 	digits := digitsOf(cell)
 	if oneThousand.MatchString(digits) {
-		return 0, "", fmt.Errorf("the maximum %s can be read in two ways; write it with no thousands mark or decimals", cell)
+		return 0, "", fmt.Errorf("the maximum %s can be read in two ways; write it as a plain whole number", cell)
 	}
 	decimal = "."
 	if last := strings.LastIndexAny(digits, ".,"); last >= 0 {
@@ -108,7 +123,7 @@ func maximumOf(cell string) (maximum float64, decimal string, err error) {
 	}
 	maximum, err = strconv.ParseFloat(digits, 64)
 	if err != nil || maximum <= 0 {
-		return 0, "", fmt.Errorf("the maximum is %s; give the assignment its points on the site, and export again", cell)
+		return 0, "", fmt.Errorf("the maximum is %s; give the assignment its points, and export again", cell)
 	}
 	return maximum, decimal, nil
 }

@@ -30,7 +30,7 @@ func (f *FS) unpack(archive *entry) ([]*entry, error) {
 	case Zip, Text: // a zip is read from its end, and may start with anything
 		return f.unpackZip(content)
 	default:
-		return nil, unreadable("%s is %s, which cannot be unpacked; hand in a zip or retry.go itself", archive.name, kind)
+		return nil, unreadable("%s is %s, which cannot be unpacked; hand in a zip instead", archive.name, kind)
 	}
 }
 

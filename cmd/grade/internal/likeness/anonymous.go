@@ -11,8 +11,6 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
-
-	"example.com/retrykata/cmd/grade/internal/submission"
 )
 
 // A Mask hides what could tell a room whose code it is looking at.
@@ -55,22 +53,25 @@ func (m *Mask) isPersonal(part string) bool {
 }
 
 // Code returns the declarations without comments, imports or main. Strings keep
-// only their verbs, and names that hold a person's are replaced. Code that does not parse gives nothing.
+// only their verbs, and names that hold a person's are replaced. Code that cannot be parsed gives nothing.
 func (m *Mask) Code(texts []string) string {
 	code, err := parse(texts)
 	if err != nil {
 		return ""
 	}
 	renamed := map[string]string{}
-	var shown []string
+	var shown, last []string
 	for _, p := range code.pieces {
 		text := m.piece(p, renamed)
-		if slices.Equal(submission.NamesOf(p.node), []string{"main"}) {
-			continue
+		switch {
+		case strings.HasPrefix(text, "func main("):
+		case strings.HasPrefix(text, "type Policy "): // everybody knows it
+			last = append(last, text)
+		default:
+			shown = append(shown, text)
 		}
-		shown = append(shown, text)
 	}
-	text := strings.Join(shown, "\n\n")
+	text := strings.Join(append(shown, last...), "\n\n")
 	if tidy, err := format.Source([]byte(text)); err == nil {
 		text = string(tidy)
 	}

@@ -26,23 +26,26 @@ func TestDisguisesMakeNoDifference(t *testing.T) {
 	head, functions := parts[0], parts[1:]
 	slices.Reverse(functions)
 	imports, _, _ := strings.Cut(head, "type Policy")
+	joined := func(functions []string) string { return "\nfunc " + strings.Join(functions, "\nfunc ") }
 
 	for name, texts := range map[string][]string{
 		"comments": {rename(reference, `//.*`, "/* mine */")},
 		"layout":   {rename(reference, `\t`, "  ", `\{\n`, "{\n\n", `fn\(ctx\)`, "fn(\nctx,\n)")},
 		"names": {rename(reference, `\berr\b`, "e", `\bp\b`, "policy", `\bT\b`, "Value", `\btimer\b`, "t",
 			`\bvalidate\b`, "Check", `package retry`, "package main")},
-		"a method but not its namesake": {rename(reference, `\.pause\(`, ".wait(", `\) pause\(`, ") wait(")},
-		"one scope but not another":     {rename(reference, `if err := ctx.Err\(\); err != nil \{\s+return zero, err`, "if e := ctx.Err(); e != nil { return zero, e")},
-		"an import":                     {rename(reference, `"math"`, `m "math"`, `\bmath\.`, "m.")},
-		"order":                         {head + "\nfunc " + strings.Join(functions, "\nfunc ")},
-		"files":                         {imports + "func " + functions[0], head + "\nfunc " + strings.Join(functions[1:], "\nfunc ")},
+		"a method alone":  {rename(reference, `\.pause\(`, ".wait(", `\) pause\(`, ") wait(")},
+		"one scope alone": {rename(reference, `err := ctx.Err\(\);[^}]*`, "e := ctx.Err(); e != nil { return zero, e")},
+		"an import":       {rename(reference, `"math"`, `m "math"`, `\bmath\.`, "m.")},
+		"order":           {head + joined(functions)},
+		"files":           {imports + joined(functions[:1]), head + joined(functions[1:])},
 	} {
 		assert.Equal(t, fingerprint(reference), fingerprint(texts...), name)
 	}
 	assert.Equal(t,
-		fingerprint("package a\nconst (x = 1; y = 2)\ntype e[T any] struct{ err T }\nfunc (v e[T]) f(err T) { _ = e[T]{err: err} }"),
-		fingerprint("package b\nfunc (w E[U]) g(c U) { _ = E[U]{cause: c} }\nconst n = 2\ntype E[U any] struct{ cause U }\nconst m = 1"))
+		fingerprint("package a\nconst (x = 1; y = 2)\ntype e[T any] struct{ err T }\n"+
+			"func (v e[T]) f(err T) { _ = e[T]{err: err} }"),
+		fingerprint("package b\nfunc (w E[U]) g(c U) { _ = E[U]{cause: c} }\n"+
+			"const n = 2\ntype E[U any] struct{ cause U }\nconst m = 1"))
 }
 
 func TestAnyOtherChangeDoes(t *testing.T) {
@@ -58,7 +61,7 @@ func TestAnyOtherChangeDoes(t *testing.T) {
 	for _, answer := range slices.Concat(corpus.Right(t), corpus.Wrong(t)) {
 		code := fingerprint(answer.Source)
 		if other, both := seen[code]; both {
-			assert.Equal(t, strings.Fields(other.Source), strings.Fields(answer.Source), "%s, %s", other.Name, answer.Name)
+			assert.Equal(t, strings.Fields(other.Source), strings.Fields(answer.Source), answer.Name)
 			assert.NotEmpty(t, answer.Rule, "the right answers %s and %s match", other.Name, answer.Name)
 		}
 		seen[code] = answer

@@ -2,6 +2,7 @@ package likeness
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/doc"
@@ -55,7 +56,13 @@ func setOf(names []string) map[string]bool {
 	return set
 }
 
+// largest is many times any real answer, and bounds the memory that its words take.
+const largest = 64 << 10
+
 func parse(texts []string) (*code, error) {
+	if len(strings.Join(texts, "")) > largest {
+		return nil, errors.New("the code is too large to look into")
+	}
 	c := &code{set: token.NewFileSet(), topLevel: map[string]bool{}, members: map[string]bool{}}
 	var files []*ast.File
 	for _, text := range texts {

@@ -62,7 +62,7 @@ func (c *Class) missOf(id string) miss {
 			slices.Index(order, a.outcome(id))-slices.Index(order, b.outcome(id)),
 			ways[way(b)]-ways[way(a)],
 			b.Result.Score-a.Result.Score,
-			cmp.Compare(a.Result.Submission.Hash, b.Result.Submission.Hash), // not by name, which would hint at the author
+			cmp.Compare(a.Result.Submission.Hash, b.Result.Submission.Hash), // a name would hint at the author
 		)
 	})
 	m.Examples = examples

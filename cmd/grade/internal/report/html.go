@@ -22,7 +22,7 @@ func Parts() *template.Template {
 		"place":    place,
 		"headline": Headline,
 		"percent":  func(share float64) string { return fmt.Sprintf("%.1f", 100*share) },
-		"lines":    func(text string) []string { return strings.Split(text, `\n`) }, // as result.Plain writes a line break
+		"lines":    func(text string) []string { return strings.Split(text, `\n`) }, // result.Plain's line break
 		"brief":    func(text string) bool { return columns(text) <= widestCell },
 		"statement": func(id string) (string, error) {
 			rule, err := rules.Find(id)

@@ -45,7 +45,8 @@ func TestLayouts(t *testing.T) {
 				"team_200_105_5005_retry.go", "team_3_106_text.html",
 			},
 			[]string{
-				"a/101 retry.go", "b/102 20270001_retry.go", "c/103 1_2_retry.go", "team_200/105 retry.go", "team_3/106 text.html",
+				"a/101 retry.go", "b/102 20270001_retry.go", "c/103 1_2_retry.go",
+				"team_200/105 retry.go", "team_3/106 text.html",
 			},
 		},
 		"only like Canvas": {
@@ -57,7 +58,7 @@ func TestLayouts(t *testing.T) {
 			[]string{"Default group/ retry.go util.go"},
 		},
 		"several YAML documents": {
-			[]string{"submission_metadata.yml=" + documents, "submission_1/a.go", "submission_2/a.go", "submission_3/a.go"},
+			[]string{gradescopeMetadata + "=" + documents, "submission_1/a", "submission_2/a", "submission_3/a"},
 			[]string{"A/ submission_1", "B/ submission_2", "C/ submission_3"},
 		},
 		"a stray stub in the wrapping": {

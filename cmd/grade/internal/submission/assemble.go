@@ -42,7 +42,8 @@ func (s *survey) beside(name string, room int) ([]*File, error) {
 			continue
 		}
 		if slices.Contains([]string{".s", ".S", ".syso"}, path.Ext(other)) {
-			return nil, &Fault{Refused: true, Problems: []Problem{{File: other, Line: 1, Message: "assembly is not allowed"}}}
+			problem := Problem{File: other, Line: 1, Message: "assembly is not allowed"}
+			return nil, &Fault{Refused: true, Problems: []Problem{problem}}
 		}
 		if !IsSource(other) || s.reasons[other] != "" { // it has been turned down already
 			continue

@@ -35,7 +35,7 @@ var preferences = []preference{
 	{against(func(c candidate) bool { return c.ignored }), "go build leaves it out", true},
 	{depthOfTask, "it holds another answer, outside the topmost task folder", false},
 	{archivesAround, "it holds another answer, inside an archive", false},
-	{against(func(c candidate) bool { return !isNamedRetry(c.name) }), "it holds another answer, under another name", false},
+	{against(func(c candidate) bool { return !isNamedRetry(c.name) }), "it holds another answer", false},
 }
 
 func against(flaw func(candidate) bool) func(candidate) int {
@@ -49,8 +49,8 @@ func against(flaw func(candidate) bool) func(candidate) int {
 
 var (
 	wordBreak = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-	draftWord = regexp.MustCompile(`(?i)(^|\PL|retry)(old|older|prev|previous|backups?|bak|copy|drafts?|orig|original|` +
-		`scratch|tmp|temp|unused|wip)(\PL|retry|$)`)
+	draftWord = regexp.MustCompile(`(?i)(^|\PL|retry)(old|older|prev|previous|backups?|bak|copy|` +
+		`drafts?|orig|original|scratch|tmp|temp|unused|wip)(\PL|retry|$)`)
 )
 
 func isDraft(name string) bool {
@@ -104,9 +104,22 @@ func (s *survey) choose() (choice, error) {
 	return s.best(candidates)
 }
 
+// likeliestFirst orders names so that other work does not use up the search.
+func likeliestFirst(names []string) []string {
+	var likely, rest []string
+	for _, name := range names {
+		if isNamedRetry(name) {
+			likely = append(likely, name)
+		} else {
+			rest = append(rest, name)
+		}
+	}
+	return append(likely, rest...)
+}
+
 func (s *survey) amongSource() ([]candidate, error) {
 	var candidates []candidate
-	for _, name := range s.names {
+	for _, name := range likeliestFirst(s.names) {
 		if !IsSource(name) {
 			continue
 		}
@@ -126,7 +139,7 @@ func (s *survey) amongSource() ([]candidate, error) {
 // amongOtherFiles looks inside files of any name, such as retry.txt or a text box's page.
 func (s *survey) amongOtherFiles() ([]candidate, error) {
 	var candidates []candidate
-	others := slices.DeleteFunc(slices.Clone(s.names), sourceName.MatchString)
+	others := slices.DeleteFunc(likeliestFirst(s.names), sourceName.MatchString)
 	for _, name := range others[:min(len(others), maxFiles)] {
 		data, err := s.search(name)
 		_, notGo := errors.AsType[*Fault](err)
@@ -166,11 +179,11 @@ func (s *survey) withoutDo() (choice, error) {
 	if s.obstacle != nil {
 		return choice{}, s.obstacle
 	}
-	sources := slices.DeleteFunc(slices.Clone(s.names), func(name string) bool { return !IsSource(name) })
+	sources := slices.DeleteFunc(likeliestFirst(s.names), func(name string) bool { return !IsSource(name) })
 	if len(sources) == 0 {
 		return choice{}, s.noSource()
 	}
-	return choice{name: sources[max(slices.IndexFunc(sources, isNamedRetry), 0)]}, nil
+	return choice{name: sources[0]}, nil
 }
 
 func (s *survey) best(all []candidate) (choice, error) {

@@ -46,7 +46,25 @@ func readSource(name string, r io.Reader) ([]byte, error) {
 	if len(data) > maxSource {
 		return nil, tooMuchSource()
 	}
+	if deepestBracket(data) > maxBrackets {
+		return nil, Refuse("%s has brackets nested more than %d deep", name, maxBrackets)
+	}
 	return data, nil
+}
+
+// deepestBracket tells beforehand how much stack the parser would take.
+func deepestBracket(data []byte) int {
+	var depth, deepest int
+	for _, b := range data {
+		switch b {
+		case '(', '[', '{':
+			depth++
+			deepest = max(deepest, depth)
+		case ')', ']', '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return deepest
 }
 
 func tooMuchSource() *Fault { return Refuse("the source is larger than %d MB", maxSource>>20) }
@@ -74,12 +92,15 @@ func parse(name string, data []byte) *File {
 func parseText(name, text string) *File {
 	set := token.NewFileSet()
 	syntax, err := parser.ParseFile(set, "", text, parser.ParseComments|parser.SkipObjectResolution)
-	file := &File{Name: name, Text: text, Syntax: syntax, position: set.File(syntax.FileStart), declared: topLevel(syntax)}
+	file := &File{Name: name, Text: text, Syntax: syntax, declared: topLevel(syntax)}
+	file.position = set.File(syntax.FileStart)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		file.errors = file.explain(list)
 	}
 	return file
 }
+
+const curlyQuotes = `it has curly quotes, as a word processor or chat makes them; Go needs straight ones (")`
 
 // explain prefers the one cause to the syntax errors that follow from it.
 func (f *File) explain(list scanner.ErrorList) []Problem {
@@ -95,7 +116,7 @@ func (f *File) explain(list scanner.ErrorList) []Problem {
 		pos := f.position.Pos(e.Pos.Offset)
 		letter, _ := utf8.DecodeRuneInString(f.Text[f.Offset(pos):])
 		if strings.ContainsRune("“”„‘’«»", letter) {
-			return []Problem{f.At(pos, `it has curly quotes, as a word processor or chat makes them; Go needs straight ones (")`)}
+			return []Problem{f.At(pos, curlyQuotes)}
 		}
 		problems = append(problems, f.At(pos, e.Msg))
 	}

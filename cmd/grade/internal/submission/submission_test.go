@@ -1,6 +1,7 @@
 package submission
 
 import (
+	"fmt"
 	"html"
 	"strings"
 	"testing"
@@ -102,6 +103,17 @@ func TestWhichFilesAreGraded(t *testing.T) {
 	}
 }
 
+func TestOtherWorkDoesNotUseUpTheSearch(t *testing.T) {
+	files := tree{"z/retry.go": answer}
+	large := strings.Repeat(" ", maxSource)
+	for i := range maxSearch/maxSource + 1 {
+		files[fmt.Sprint("lab/", i, ".go")] = large
+	}
+	s, err := files.find()
+	require.NoError(t, err)
+	assert.Equal(t, "z/retry.go", s.Files[0].Name)
+}
+
 func TestAGuessComesWithItsDoubt(t *testing.T) {
 	for doubt, files := range map[string]tree{
 		"retry.go was graded, but final.go holds":        {"retry.go": answer, "final.go": another},
@@ -123,6 +135,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		"curly quotes":                           {"retry.go": strings.Replace(answer, `"errors"`, "“errors”", 1)},
 		"expected":                               {"retry.go": head + "func Do(", "retry_old.go": answer},
 		"larger than 1 MB":                       {"retry.go": answer + strings.Repeat(" ", 1<<20)},
+		"brackets nested":                        {"retry.go": answer + strings.Repeat("(", maxBrackets+1)},
 		"text.html has no package clause":        {"text.html": "<p>func Do() {}</p>"},
 		"no Go source, only a.txt":               {"a.txt": "func Do is elsewhere"},
 	} {

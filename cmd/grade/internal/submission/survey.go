@@ -85,7 +85,7 @@ func withoutWrapping(files fs.FS) fs.FS {
 // kataFolders names those of a folder's children that are the kata's own, and hold its reference.
 func kataFolders(children []fs.DirEntry) []string {
 	has := func(name string) bool {
-		return slices.ContainsFunc(children, func(child fs.DirEntry) bool { return child.IsDir() && child.Name() == name })
+		return slices.ContainsFunc(children, func(c fs.DirEntry) bool { return c.IsDir() && c.Name() == name })
 	}
 	switch {
 	case has("grader") && (has("solution") || has("task")):

@@ -6,7 +6,7 @@ const headers = [...document.querySelectorAll("#students th")];
 const order = new Intl.Collator(undefined, { numeric: true });
 let sort = 0; // the column, counted from 1, and negative for descending
 
-const plainLetters = { "ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "ß": "ss", "æ": "ae", "œ": "oe", "’": "'" };
+const plainLetters = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", "’": "'" };
 
 function fold(text) {
   const bare = text.trim().toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "");
