@@ -146,8 +146,13 @@ func (a *assembly) needs(file *File) bool {
 	return belongs && runsAtStart(file)
 }
 
-// runsAtStart reports whether a file has an init, or a variable that is set by the package's own code.
+// runsAtStart reports whether a file has a blank import, an init, or a variable that the package's own code sets.
 func runsAtStart(file *File) bool {
+	for _, spec := range file.Syntax.Imports {
+		if spec.Name != nil && spec.Name.Name == "_" {
+			return true
+		}
+	}
 	for _, decl := range file.Syntax.Decls {
 		if fn, ok := decl.(*ast.FuncDecl); ok {
 			if fn.Recv == nil && fn.Name.Name == "init" {

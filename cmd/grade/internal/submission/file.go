@@ -1,6 +1,7 @@
 package submission
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"go/ast"
@@ -46,13 +47,13 @@ func readSource(name string, r io.Reader) ([]byte, error) {
 	if len(data) > maxSource {
 		return nil, tooMuchSource()
 	}
-	if deepestBracket(data) > maxBrackets {
-		return nil, Refuse("%s has brackets nested more than %d deep", name, maxBrackets)
+	// The parser's stack grows most with brackets, and with function types, which nest without any.
+	if deepestBracket(data) > maxNesting || bytes.Count(data, []byte("func")) > maxNesting {
+		return nil, Refuse("%s has more than %d functions, or brackets nested deeper than that", name, maxNesting)
 	}
 	return data, nil
 }
 
-// deepestBracket tells beforehand how much stack the parser would take.
 func deepestBracket(data []byte) int {
 	var depth, deepest int
 	for _, b := range data {

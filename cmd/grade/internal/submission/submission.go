@@ -23,10 +23,10 @@ import (
 
 // Limits, each far above real use.
 const (
-	maxSource   = 1 << 20  // bytes of Go in one answer
-	maxFiles    = 200      // Go files beside it
-	maxBrackets = 10_000   // inside each other
-	maxSearch   = 32 << 20 // bytes read in the search for it
+	maxSource  = 1 << 20  // bytes of Go in one answer
+	maxFiles   = 200      // Go files beside it
+	maxNesting = 10_000   // brackets inside each other, and functions in a file
+	maxSearch  = 32 << 20 // bytes read in the search for it
 )
 
 // A Submission is the files of one package, ready to be screened and built.

@@ -91,6 +91,7 @@ func TestWhichFilesAreGraded(t *testing.T) {
 		"retry.go util.go":      {"retry.go": needy, "main.go": helper + "func main() {}", "util.go": helper},
 		"retry.go z.go":         {"retry.go": needy, "helper_old.go": helper, "z.go": helper},
 		"retry.go init.go":      {"retry.go": answer, "init.go": "package retry\nfunc init() {}"},
+		"retry.go blank.go":     {"retry.go": answer, "blank.go": "package retry\nimport _ \"net\""},
 		"retry.go set.go":       {"retry.go": answer, "set.go": "package retry\nvar _ = set()\nfunc set() int"},
 		"retry.go methods.go":   {"retry.go": answer, "methods.go": "package retry\nfunc (Policy) String() string"},
 		"retry.go":              {"retry.go": answer, "README.md": "```go\n" + another + "```", "text.html": another},
@@ -135,7 +136,8 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		"curly quotes":                           {"retry.go": strings.Replace(answer, `"errors"`, "“errors”", 1)},
 		"expected":                               {"retry.go": head + "func Do(", "retry_old.go": answer},
 		"larger than 1 MB":                       {"retry.go": answer + strings.Repeat(" ", 1<<20)},
-		"brackets nested":                        {"retry.go": answer + strings.Repeat("(", maxBrackets+1)},
+		"brackets nested":                        {"retry.go": answer + strings.Repeat("(", maxNesting+1)},
+		"10000 functions":                        {"retry.go": answer + "var _ " + strings.Repeat("func()", maxNesting)},
 		"text.html has no package clause":        {"text.html": "<p>func Do() {}</p>"},
 		"no Go source, only a.txt":               {"a.txt": "func Do is elsewhere"},
 	} {
