@@ -19,10 +19,10 @@ import (
 )
 
 const (
-	interval = 20 * time.Millisecond
+	interval = 10 * time.Millisecond
 	longest  = time.Second
 	settle   = 5 * time.Millisecond // for the steps of one save to arrive
-	restFor  = 20                   // times as long as a look took, so that a large tree costs little
+	restFor  = 10                   // times as long as a look took, so that a large tree costs little
 )
 
 // Run calls job now and after each save, until ctx ends. A save cancels the job that it outdates.
