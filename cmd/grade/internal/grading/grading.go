@@ -48,6 +48,7 @@ func (g *Grader) Grade(ctx context.Context, name string, load Loader) (*result.R
 	s, err := load()
 	if s != nil {
 		r.Submission.Hash = s.Hash
+		r.Submission.PassedOver = s.PassedOver
 		for _, file := range s.Files {
 			r.Submission.Files = append(r.Submission.Files, file.Name)
 		}
@@ -83,6 +84,7 @@ func (g *Grader) Blank() *result.Result {
 func (g *Grader) Rules() []rules.Rule { return g.rules }
 
 func (g *Grader) judge(ctx context.Context, s *submission.Submission, r *result.Result) error {
+	s = screen.WithoutDemo(s)
 	if err := g.screen(s); err != nil {
 		return err
 	}
