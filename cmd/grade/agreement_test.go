@@ -21,8 +21,9 @@ var agreeEvery = flag.Int("agree-every", 8, "compare go test with grade on every
 // TestGoTestAgreesWithGrade puts answers in the place of task/retry.go.
 func TestGoTestAgreesWithGrade(t *testing.T) {
 	skipUnlessSlow(t)
-	// These need -race, a second process, or a process to themselves.
-	needsMore := regexp.MustCompile(`race detector|two processes|ended the process|started-by-init|started-once|two-halves|second-half`)
+	// These need -race, a second process, a process to themselves, or other types.
+	needsMore := regexp.MustCompile(`race detector|two processes|ended the process|started-by-init|started-once|` +
+		`two-halves|second-half|success/(nil-|slice-|value-that)|as-a-key|nil-argument`)
 	for i, answer := range append(corpus.Right(t), corpus.Wrong(t)...) {
 		if needsMore.MatchString(answer.Says+answer.Name) || i%*agreeEvery != 0 && !strings.Contains(answer.Name, "lock-held") {
 			continue
@@ -35,7 +36,13 @@ func TestGoTestAgreesWithGrade(t *testing.T) {
 			require.NoError(t, os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o666))
 			out := execute(t, command(corpus.Root(t), "go", "test", "-v", "-vet=off", "-overlay", filepath.Join(dir, "overlay.json"), "./task"))
 			for _, rule := range verdict(t, command(dir, "grade", "retry.go")).Rules {
-				want := map[bool]string{true: "PASS", false: "FAIL"}[rule.Status == judge.Pass]
+				want := "FAIL"
+				if rule.Status == judge.Pass {
+					want = "PASS"
+				}
+				if want == "PASS" && rule.ID == "concurrency" {
+					want = "SKIP" // there is no -race here
+				}
 				assert.True(t, strings.Contains(out.stdout, "--- "+want+": TestRules/"+rule.ID+" "), "go test does not %s %s", want, rule.ID)
 			}
 		})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,61 +33,85 @@ func gradeAll(t *testing.T, name string, answers []corpus.Answer, check func(*te
 	return results
 }
 
+// checkAnswer compares a result with the answer's label. What this machine cannot check is skipped, and said to be.
 func checkAnswer(t *testing.T, answer corpus.Answer, r *result.Result) {
-	if answer.Rule == "" {
-		assert.Equal(t, 100, r.Score, "%+v %+v", r.Problems, r.ToFix())
-		return
+	require.Empty(t, r.Problems)
+	for _, id := range r.Unchecked {
+		if slices.Contains(answer.Loses, id) {
+			t.Skip("this machine cannot check ", id)
+		}
 	}
-	mark := r.Rule(answer.Rule)
-	if strings.Contains(answer.Says, "race detector") && !r.Checks.Race {
-		t.Skip("this Go has no race detector")
+	assert.ElementsMatch(t, answer.Loses, r.FixOrder, "%+v", r.ToFix())
+	checkMessage(t, answer, r)
+}
+
+func checkMessage(t *testing.T, answer corpus.Answer, r *result.Result) {
+	if answer.Rule != "" {
+		mark := r.Rule(answer.Rule)
+		require.Equal(t, judge.Fail, mark.Status, mark.Message)
+		assert.Contains(t, mark.Message, answer.Says)
 	}
-	require.Equal(t, judge.Fail, mark.Status, "%s %+v", mark.Message, r.Problems)
-	assert.Contains(t, mark.Message, answer.Says)
 }
 
 func TestCorpus(t *testing.T) {
-	right, wrong := corpus.Right(t), corpus.Wrong(t)
-	gradeAll(t, "right", right, checkAnswer)
-	results := gradeAll(t, "wrong", wrong, func(t *testing.T, answer corpus.Answer, r *result.Result) {
+	gradeAll(t, "right", corpus.Right(t), checkAnswer)
+	gradeAll(t, "wrong", corpus.Wrong(t), func(t *testing.T, answer corpus.Answer, r *result.Result) {
 		require.NotEmpty(t, answer.Says)
 		checkAnswer(t, answer, r)
-		assert.Equal(t, answer.Rule, r.FixOrder[0], "the cause comes first")
 		checkReportsAreTame(t, r)
 	})
-	for _, r := range results {
-		if r == nil || !r.Checks.Race || t.Failed() {
-			return // the figures below need every answer
+	gradeAll(t, "half-finished", corpus.HalfFinished(t), func(t *testing.T, answer corpus.Answer, r *result.Result) {
+		require.Greater(t, len(answer.Loses), 1)
+		checkAnswer(t, answer, r)
+		checkBlockersHaveFailed(t, r)
+	})
+}
+
+func checkBlockersHaveFailed(t *testing.T, r *result.Result) {
+	for _, rule := range r.Rules {
+		if rule.BlockedBy != "" {
+			assert.Equal(t, judge.Fail, r.Rule(rule.BlockedBy).Status, rule.ID)
 		}
 	}
+}
 
-	table, allLost := "| rule | wrong answers | fail it alone | the others also lose |\n| --- | --- | --- | --- |\n", 0
+// TestCorpusFigures goes by the labels, which TestCorpus holds the grader to. So it needs no race detector.
+func TestCorpusFigures(t *testing.T) {
+	wrong := corpus.Wrong(t)
+	table := "| rule | wrong answers | fail it alone | the others also lose |\n| --- | --- | --- | --- |\n"
+	lost := 0
 	for _, rule := range rules.All() {
-		var count, alone int
+		count := 0
 		var others []string
-		for i, answer := range wrong {
+		for _, answer := range wrong {
 			if answer.Rule != rule.ID {
 				continue
 			}
-			also := results[i].FixOrder[1:]
-			count, allLost = count+1, allLost+1+len(also)
-			switch name := strings.TrimPrefix(answer.Name, rule.ID+"/"); {
-			case len(also) == 0:
-				alone++
-			case len(also) == len(rules.All())-1:
-				others = append(others, name+": everything")
-			default:
-				others = append(others, name+": `"+strings.Join(also, "`, `")+"`")
+			count++
+			lost += len(answer.Loses)
+			if len(answer.Loses) > 1 {
+				others = append(others, alsoLost(answer))
 			}
 		}
+		alone := count - len(others)
 		assert.Positive(t, alone, "no answer fails %s alone", rule.ID)
 		table += fmt.Sprintf("| `%s` | %d | %d | %s |\n", rule.ID, count, alone, strings.Join(others, "; "))
 	}
-	mean := float64(allLost) / float64(len(wrong))
-	assert.LessOrEqual(t, mean, 1.5)
+	mean := float64(lost) / float64(len(wrong))
+	assert.LessOrEqual(t, mean, 1.15)
 	goldenPart(t, filepath.Join(corpus.Root(t), "docs", "grading.md"), "corpus", fmt.Sprintf(
-		"All %d right answers score 100. All %d wrong ones fail their rule, and lose %.2f rules on average,\nblocked ones included.\n\n%s",
-		len(right), len(wrong), mean, table))
+		"All %d right answers score 100. All %d half-finished ones lose just the rules that they are labelled with.\n"+
+			"The %d with one mistake lose %.2f rules on average, blocked ones included.\n\n%s",
+		len(corpus.Right(t)), len(corpus.HalfFinished(t)), len(wrong), mean, table))
+}
+
+func alsoLost(answer corpus.Answer) string {
+	name := strings.TrimPrefix(answer.Name, answer.Rule+"/")
+	if len(answer.Loses) == len(rules.All()) {
+		return name + ": everything"
+	}
+	also := slices.DeleteFunc(slices.Clone(answer.Loses), func(id string) bool { return id == answer.Rule })
+	return name + ": `" + strings.Join(also, "`, `") + "`"
 }
 
 var soak = flag.Int("soak", 0, "grade this many right answers, and as many wrong ones, on a busy machine")
@@ -100,7 +125,10 @@ func TestSoak(t *testing.T) {
 		require.NoError(t, busy.Start())
 		t.Cleanup(func() { _ = busy.Wait() })
 	}
-	for name, answers := range map[string][]corpus.Answer{"right": corpus.Right(t), "wrong": corpus.Wrong(t)} {
+	for name, answers := range map[string][]corpus.Answer{
+		"right": corpus.Right(t),
+		"wrong": slices.Concat(corpus.Wrong(t), corpus.HalfFinished(t)),
+	} {
 		// Each is graded at least twice, and a short run is spread over the whole corpus.
 		distinct := max(min(len(answers), *soak/2), 1)
 		queue := make([]corpus.Answer, *soak)

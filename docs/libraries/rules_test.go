@@ -3,8 +3,8 @@ package libraries
 import (
 	"testing"
 
+	"example.com/retrykata/grader/inprocess"
 	"example.com/retrykata/grader/judge"
-	"example.com/retrykata/grader/probe"
 	"example.com/retrykata/grader/rules"
 	retry "example.com/retrykata/solution"
 )
@@ -57,7 +57,7 @@ func TestRules(t *testing.T) {
 					t.Error(err)
 				}
 			}
-			outcome, err := plan.Grade(probe.InProcess(t, probe.NewSubject(library.do, Wrap[string](library.do))))
+			outcome, err := plan.Grade(inprocess.NewPlayer(t, inprocess.Subject(library.do, Wrap[string](library.do))).Play)
 			if err != nil {
 				t.Fatal(err)
 			}

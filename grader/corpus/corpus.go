@@ -6,12 +6,14 @@
 //
 //	-- its-name --
 //	from: the right answer that it edits, if not the reference
+//	also: other rules that it loses, or "everything"
 //	says: words that the message must hold
 //	- text to replace, which must occur once; white space is free
 //	+ what replaces it
 //	= a declaration to add
 //
-// Imports are added and removed to fit.
+// Imports are added and removed to fit. A half-finished answer is a file that
+// opens with "// loses:" and all the rules that it does not pass.
 package corpus
 
 import (
@@ -26,6 +28,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/require"
+
+	"example.com/retrykata/grader/rules"
 )
 
 // An Answer is one submission, and what is expected of it.
@@ -33,6 +37,7 @@ type Answer struct {
 	Name   string
 	Source string
 	Rule   string   // the rule that it must fail; empty for a right answer
+	Loses  []string // all the rules that it does not pass
 	Says   string   // words in that rule's message
 	Keeps  []string // rules that it must pass all the same
 	Line   string   // text on a line that the report must point at
@@ -82,9 +87,24 @@ func Right(t testing.TB) []Answer {
 func Wrong(t testing.TB) (answers []Answer) {
 	for _, name := range list(t, "wrong/*.txtar") {
 		for _, answer := range edits(t, name) {
-			answer.Rule, answer.Name = stem(name), stem(name)+"/"+answer.Name
+			answer.Rule = stem(name)
+			answer.Name = answer.Rule + "/" + answer.Name
+			answer.Loses = append(answer.Loses, answer.Rule)
+			if answer.Loses[0] == "everything" {
+				answer.Loses = rules.IDs(rules.All())
+			}
 			answers = append(answers, answer)
 		}
+	}
+	return answers
+}
+
+// HalfFinished returns the answers that were written whole, with several mistakes each.
+func HalfFinished(t testing.TB) (answers []Answer) {
+	for _, name := range list(t, "half/*.go") {
+		source := read(t, name)
+		label, _, _ := strings.Cut(strings.TrimPrefix(source, "// loses:"), "\n")
+		answers = append(answers, Answer{Name: stem(name), Source: source, Loses: strings.Fields(label)})
 	}
 	return answers
 }
@@ -125,6 +145,7 @@ func Edit(t testing.TB, edit string) Answer {
 	}
 	return Answer{
 		Source: withImports(source), Rule: header("rule"), Says: header("says"),
+		Loses: strings.Fields(header("also")),
 		Keeps: strings.Fields(header("keeps")), Line: header("line"),
 	}
 }

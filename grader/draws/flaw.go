@@ -89,24 +89,23 @@ func (s Sample) pairs() (inCall, betweenCalls []pair) {
 // repeated looks for a draw that is used again, by the next pause or the next call.
 func (s Sample) repeated(bar chance.Bar, inCall, betweenCalls []pair) *Flaw {
 	const alike = 0.02
-	mostlyNone := func(pairs []pair) bool {
-		steps := combine(pairs, -1)
-		none := 0
-		for _, step := range steps {
-			if min(step, 1-step) < alike {
-				none++
+	mostlySame := func(pairs []pair) bool {
+		same := 0
+		for _, p := range pairs {
+			if math.Abs(p.after-p.before) < alike {
+				same++
 			}
 		}
-		return 10*none > 9*len(steps) && bar.TooMany(none, len(steps), 2*alike+loosely)
+		return 10*same > 9*len(pairs) && bar.TooMany(same, len(pairs), 2*alike+loosely)
 	}
 	flaw := &Flaw{Run: s[0].Run}
 	switch {
-	case mostlyNone(inCall) && mostlyNone(betweenCalls):
+	case mostlySame(inCall) && mostlySame(betweenCalls):
 		flaw.Message = fmt.Sprintf("with Jitter: %g, the pauses hardly varied", flaw.Run.Want.Jitter)
-	case mostlyNone(inCall):
+	case mostlySame(inCall):
 		flaw.Message = "the pauses of one call all used the same draw"
 		flaw.Hint = "how often is a random number drawn?"
-	case mostlyNone(betweenCalls):
+	case mostlySame(betweenCalls):
 		flaw.Message = "call after call drew the same pauses"
 		flaw.Hint = "where does the first random number come from?"
 	default:
@@ -140,6 +139,9 @@ func (s Sample) unjittered(bar chance.Bar) *Flaw {
 		return nil
 	}
 	first := whole[0]
+	if last := whole[len(whole)-1]; last.Pause != first.Pause {
+		return &Flaw{Run: first.Run, Message: fmt.Sprintf("pauses %d to %d had no jitter", first.Pause, last.Pause)}
+	}
 	return &Flaw{Run: first.Run, Message: fmt.Sprintf("pause %d had no jitter in any call", first.Pause)}
 }
 

@@ -3,6 +3,7 @@ package inprocess
 
 import (
 	"context"
+	"runtime"
 	"testing"
 	"testing/synctest"
 
@@ -56,6 +57,7 @@ func (p *Player) Play(batch []scenario.Scenario) ([]*scenario.Trace, error) {
 		here = append(here, s)
 		results.slots = append(results.slots, &traces[i])
 	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // as the probe needs
 	inBubble := func(f func()) { synctest.Test(p.t, func(*testing.T) { f() }) }
 	probe.Play(probe.Bubbles{Run: inBubble, Wait: synctest.Wait}, p.subject, here, &results)
 	return traces, nil

@@ -36,13 +36,6 @@ func (p *pass) blockedBy(rule *rules.Rule, situation *rules.Situation) Verdict {
 	return verdict
 }
 
-func (p *pass) firstCause(fits func(cause) bool) *cause {
-	if i := slices.IndexFunc(p.causes, fits); i >= 0 {
-		return &p.causes[i]
-	}
-	return nil
-}
-
 // stopsExample reports whether a breakdown came, or would have come, in one of a rule's examples.
 func (p *pass) stopsExample(c cause, rule *rules.Rule) bool {
 	return slices.ContainsFunc(rule.Examples, func(example space.Point) bool {

@@ -35,12 +35,7 @@ func (p *pass) findBreakdowns(stage rules.Stage) {
 
 // causeLike returns the cause that broke in the same way, or nil.
 func (p *pass) causeLike(broken *rules.Breakdown) *cause {
-	for i, c := range p.causes {
-		if c.signature == broken.Signature {
-			return &p.causes[i]
-		}
-	}
-	return nil
+	return p.firstCause(func(c cause) bool { return c.signature == broken.Signature })
 }
 
 func (p *pass) explainBreakdown(c testCase, broken *rules.Breakdown) {
@@ -70,7 +65,7 @@ func (p *pass) explainBreakdown(c testCase, broken *rules.Breakdown) {
 
 	rule := p.ownerOfBreakdown(small, byFinding[small.found])
 	if known == nil || small.provenFor(rule, proofByAbsence) {
-		p.charge(cause{Finding: small.found, rule: rule, point: small.point, signature: broken.Signature})
+		p.charge(cause{Finding: small.found, rule: rule, point: small.point, signature: broken.Signature, fatal: broken.Fatal})
 	}
 	p.avoidTrigger(small.point)
 	if broken.Fatal && rule.Stage != rules.Core {

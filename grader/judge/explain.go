@@ -47,13 +47,13 @@ func (p *pass) isNews(seenBy *rules.Rule, c testCase, found *evidence.Finding, i
 	symptom := found.Symptom
 	var suspects []*space.Value
 	for _, value := range c.point.Values() {
-		if rule := p.answersFor(value, seenBy, symptom); rule != nil && p.causeOf(rule) == nil {
+		if rule := p.answersFor(value, seenBy, symptom); rule != nil && !p.hasCause(rule, seenByAnother) {
 			suspects = append(suspects, value)
 		}
 	}
 	known := p.shownBy(seenBy, symptom) || p.triggered(symptom, c.point)
 	if !known {
-		return p.unsettled[symptom] < mostUnsettled && (len(suspects) > 0 || p.causeOf(seenBy) == nil)
+		return p.unsettled[symptom] < mostUnsettled && (len(suspects) > 0 || !p.hasCause(seenBy, seenByItsRule))
 	}
 	// An example is looked into all the same: its own mistake may hide behind a known one.
 	return c.picked() && slices.ContainsFunc(suspects, func(value *space.Value) bool {

@@ -22,17 +22,6 @@ type pass struct {
 	unsettled map[*evidence.Symptom]int // findings that wait for plays
 }
 
-// A cause is a mistake, shown in a plain scenario, and the rule that it costs.
-type cause struct {
-	*evidence.Finding
-	rule      *rules.Rule
-	point     space.Point
-	setting   *space.Value // made another rule's symptom this rule's
-	signature string       // of a breakdown
-	basic     bool         // it broke a basic step
-	inTheWay  bool         // and there was no way round
-}
-
 // A trigger is enough to bring a symptom on.
 type trigger struct {
 	symptom *evidence.Symptom
@@ -75,7 +64,7 @@ const patience = 5000
 func (p *pass) apply(rule *rules.Rule, stage rules.Stage) {
 	asked := 0
 	for _, c := range p.casesFor(rule, stage) {
-		if rule.Stage != rules.Core && p.causeOf(rule) != nil {
+		if rule.Stage != rules.Core && p.hasCause(rule, seenByItsRule) {
 			return // only the symptoms of core rules can still be another's fault
 		}
 		if p.avoided.holds(c.point) {
@@ -97,25 +86,30 @@ func (p *pass) apply(rule *rules.Rule, stage rules.Stage) {
 	}
 }
 
-// casesFor puts the plain scenario and the rule's own examples first, as they are the best to show.
+// casesFor puts first the cases that are best to show: the plain one, and then the rule's own examples.
 func (p *pass) casesFor(rule *rules.Rule, stage rules.Stage) []*testCase {
-	var first, picked, covering []*testCase
+	var plain, own, picked, roundabout, covering []*testCase
 	cases := p.openCases()
 	for i := range cases {
 		c := &cases[i]
 		switch {
 		case c.stage != stage && (rule.Stage != stage || !stage.Includes(c.stage)):
-		case c.point == space.Point{}:
-			first = slices.Insert(first, 0, c)
-		case slices.Contains(c.examples, rule.ID):
-			first = append(first, c)
-		case c.picked():
-			picked = append(picked, c)
-		default:
+		case !c.picked():
 			covering = append(covering, c)
+		case c.point == space.Point{}:
+			plain = append(plain, c)
+		case c.roundabout:
+			roundabout = append(roundabout, c)
+		case slices.Contains(c.examples, rule.ID) && slices.Contains(rule.Examples, c.point):
+			own = append(own, c)
+		default:
+			picked = append(picked, c)
 		}
 	}
-	return slices.Concat(first, picked, covering)
+	slices.SortFunc(own, func(a, b *testCase) int {
+		return slices.Index(rule.Examples, a.point) - slices.Index(rule.Examples, b.point)
+	})
+	return slices.Concat(plain, own, picked, roundabout, covering)
 }
 
 func (p *pass) findClash(rule *rules.Rule) {
@@ -133,14 +127,4 @@ func (p *pass) charge(c cause) {
 	if c.rule.Encloses {
 		p.avoidRule(c.rule)
 	}
-}
-
-// causeOf returns the first cause that a rule is charged with, or nil.
-func (p *pass) causeOf(rule *rules.Rule) *cause {
-	for i, c := range p.causes {
-		if c.rule.ID == rule.ID {
-			return &p.causes[i]
-		}
-	}
-	return nil
 }

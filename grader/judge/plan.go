@@ -21,10 +21,11 @@ type Plan struct {
 
 // A testCase is a point of the space that every submission meets.
 type testCase struct {
-	point    space.Point
-	built    *built
-	stage    rules.Stage
-	examples []string // the rules that picked it, if it is not there only to cover pairs
+	point      space.Point
+	built      *built
+	stage      rules.Stage
+	examples   []string // the rules that picked it, if it is not there only to cover pairs
+	roundabout bool     // it has a value that stands for a later rule's, whose own case says it better
 }
 
 func (c testCase) picked() bool { return len(c.examples) > 0 }
@@ -84,7 +85,10 @@ func (p *Plan) add(point space.Point, stage rules.Stage) *testCase {
 		return &p.cases[slices.IndexFunc(p.cases, func(c testCase) bool { return c.point == point })]
 	}
 	p.built[point] = build(point)
-	p.cases = append(p.cases, testCase{point: point, built: p.built[point], stage: stage})
+	roundabout := slices.ContainsFunc(point.Values(), func(value *space.Value) bool {
+		return value.Plainer != nil && p.place(p.byID[value.Plainer.Rule]) > p.place(p.byID[value.Rule])
+	})
+	p.cases = append(p.cases, testCase{point: point, built: p.built[point], stage: stage, roundabout: roundabout})
 	return &p.cases[len(p.cases)-1]
 }
 

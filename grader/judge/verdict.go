@@ -9,6 +9,7 @@ import (
 	"example.com/retrykata/grader/model"
 	"example.com/retrykata/grader/rules"
 	"example.com/retrykata/grader/scenario"
+	"example.com/retrykata/grader/space"
 )
 
 // Status is a rule's mark.
@@ -107,11 +108,19 @@ func (p *pass) lacking(rule *rules.Rule) string {
 func failed(c *cause) Verdict {
 	verdict := Verdict{Rule: *c.rule, Status: Fail, Message: c.Message, Hint: c.Hint, Evidence: c.Evidence()}
 	if c.setting != nil {
-		verdict.Message = c.setting.Name + ", " + c.Message
 		verdict.Hint = "" // it was written for the rule that saw the symptom
+	}
+	if c.setting != nil && !namesTheError(c) {
+		verdict.Message = c.setting.Name + ", " + c.Message
 	}
 	verdict.Hint = cmp.Or(verdict.Hint, c.rule.Hints[0])
 	return verdict
+}
+
+// namesTheError reports whether the setting is about the error of fn, and the message already says which that is.
+func namesTheError(c *cause) bool {
+	aboutErrors := slices.Contains([]space.Dimension{space.Outcome, space.Sentinel, space.Shape}, c.setting.Dimension)
+	return aboutErrors && strings.Contains(c.Message, "retryable")
 }
 
 // tellCrashesOnce shortens the verdict on a rule whose own trigger leads to a crash that another has shown.

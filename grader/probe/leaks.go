@@ -26,13 +26,9 @@ func (l *leakFinder) prepare() {
 }
 
 // find describes the goroutines that are left, with the bubble at rest.
-// more says that their number has grown.
-func (l *leakFinder) find(more bool) string {
+func (l *leakFinder) find() string {
 	if l.found >= enoughLeaks {
-		if more {
-			return scenario.LeakWithoutStacks
-		}
-		return ""
+		return scenario.LeakWithoutStacks
 	}
 	start := time.Now()
 	err := goleak.Find(l.known)

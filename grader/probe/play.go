@@ -38,7 +38,7 @@ type player struct {
 	stuck     bool // the submission never gave a goroutine back
 }
 
-// Play plays scenarios in order. It stops early if one of them stalls, and
+// Play plays scenarios in order, with GOMAXPROCS at 1. It stops early if one of them stalls, and
 // then leaves that scenario's goroutines behind.
 func Play(bubbles Bubbles, subject Subject, scenarios []scenario.Scenario, observer Observer) {
 	p := &player{bubbles: bubbles, subject: subject, byTypes: subject.byTypes(), observer: observer, queue: scenarios}
@@ -100,8 +100,8 @@ func (p *player) play(s scenario.Scenario, goroutines int) scenario.Trace {
 		p.bubbles.Wait()
 		more := runtime.NumGoroutine() > goroutines
 		// On one processor the count is exact, and far cheaper than goleak.
-		if !p.stuck && (more || runtime.GOMAXPROCS(0) > 1) {
-			leak = p.leaks.find(more)
+		if more && !p.stuck {
+			leak = p.leaks.find()
 		}
 		return leak == "" && !more
 	}

@@ -31,7 +31,7 @@ var capRule = Rule{
 	},
 	Needs: []string{"Attempts", "Delay", "Multiplier", "MaxDelay"},
 	Values: []*space.Value{
-		capAt("the second pause", 2, 0.75), capAt("the second pause exactly", 2, 1), capBelowDelay,
+		capAt("below the second pause", 2, 0.75), capAt("equal to the second pause", 2, 1), capBelowDelay,
 		defaultCap, longDelay, fortyAttempts,
 	},
 	Examples: []space.Point{
@@ -74,7 +74,7 @@ var capRule = Rule{
 
 var (
 	capAt3s       = maxDelayOf(capped, 3*second)
-	capBelowDelay = enabling(capAt("the first pause", 1, 0.6))
+	capBelowDelay = enabling(capAt("below Delay", 1, 0.6))
 
 	defaultCap = when(long(value(capped, space.MaxDelay, "under the default cap", func(s *scenario.Scenario) {
 		s.Policy.MaxDelay = 0
@@ -90,7 +90,7 @@ var (
 
 // capAt sets MaxDelay to a share of pause n.
 func capAt(name string, n int, share float64) *space.Value {
-	v := value(capped, space.MaxDelay, "with the cap at "+name, func(s *scenario.Scenario) {
+	v := value(capped, space.MaxDelay, "with a MaxDelay "+name, func(s *scenario.Scenario) {
 		s.Policy.MaxDelay = max(model.Scale(schedule(*s).Base(n), share), model.ShortestJudged)
 	})
 	return when(long(v), reachesCap)

@@ -45,9 +45,9 @@ var jitterRule = Rule{
 		space.At(halfJitter, farDeadline, inTurn(12)),
 
 		// A few long ones.
-		space.At(fullJitter, noGrowth, attemptsOf(attempts, subtleSample/2+1), unevenCalls, inTurn(2)),
+		space.At(fullJitter, noGrowth, attemptsOf(attempts, SubtleSample/2+1), unevenCalls, inTurn(2)),
 		space.At(slightJitter, noGrowth, shortDelay, attemptsOf(attempts, 200)),
-		space.At(halfJitter, noGrowth, delayOf(backoff, 2500*ms), capAt3s, attemptsOf(attempts, 700)),
+		space.At(halfJitter, noGrowth, delayOf(backoff, 2500*ms), capAt3s, attemptsOf(attempts, 850)),
 		plateau.With(halfJitter),
 
 		// The part of a pause that jitter adds is on the clock too.
@@ -70,8 +70,8 @@ var jitterRule = Rule{
 	}),
 }
 
-// subtleSample is enough draws for the odds in docs/grading.md.
-const subtleSample = 3000
+// SubtleSample is enough draws for the odds in docs/grading.md.
+const SubtleSample = 3000
 
 var (
 	slightJitter = jitterOf(jitter, 0.1)

@@ -103,7 +103,10 @@ func lookalike(rule, name string, form scenario.Form) *space.Value {
 
 // inPlaceOf swaps a sentinel for one that an answer could know by name, in the script and in RetryOn.
 func inPlaceOf(rule string, old scenario.Err, sentinel scenario.Sentinel) *space.Value {
-	name := fmt.Sprintf("with %s in place of %s", scenario.Err{Sentinel: sentinel}, old)
+	name := fmt.Sprint("when fn fails with ", scenario.Err{Sentinel: sentinel})
+	if old != errConn {
+		name = fmt.Sprint("when a call fails with ", scenario.Err{Sentinel: sentinel})
+	}
 	v := value(rule, space.Sentinel, name, func(s *scenario.Scenario) {
 		for i, step := range space.Main(*s).Script {
 			if step.Err == old {

@@ -32,6 +32,7 @@ var successRule = Rule{
 	},
 	Examples: []space.Point{
 		space.At(succeedsAtOnce),
+		space.At(succeedsSecond),
 		space.At(succeedsAtOnce, zeroResult),
 		space.At(succeedsAtOnce, zeroResult, interfaceTypes),
 		space.At(succeedsAtOnce, zeroResult, pointerTypes),

@@ -91,10 +91,10 @@ func (t *temporary) Error() string   { return t.text }
 func (t *temporary) Timeout() bool   { return true }
 func (t *temporary) Temporary() bool { return true }
 
-// lasting looks not worth retrying, and has nothing to say.
+// lasting looks not worth retrying.
 type lasting struct{ inner error }
 
-func (l *lasting) Error() string   { return "" }
+func (l *lasting) Error() string   { return l.inner.Error() }
 func (l *lasting) Unwrap() error   { return l.inner }
 func (l *lasting) Timeout() bool   { return false }
 func (l *lasting) Temporary() bool { return false }

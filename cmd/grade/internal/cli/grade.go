@@ -41,8 +41,8 @@ Exit 2: wrong usage, or the grader could not do its job.`,
 			if err != nil {
 				return err
 			}
-			if most := rules.Points(grader.Rules()); minScore < 0 || minScore > most {
-				return fmt.Errorf("--min-score must be from 0 to %d, the most that these rules give", most)
+			if err := checkMinScore(minScore, grader); err != nil {
+				return err
 			}
 			if err := checkOut(out, path); err != nil {
 				return err
@@ -57,6 +57,9 @@ Exit 2: wrong usage, or the grader could not do its job.`,
 			if r.Status == result.Passed || byScore && r.Score >= minScore {
 				return nil
 			}
+			if byScore && r.Score+rules.Points(grader.Rules())-r.MaxScore >= minScore {
+				return fmt.Errorf("whether it reaches %d depends on what went unchecked: %s", minScore, grading.NoRaceDetector)
+			}
 			return errFellShort
 		},
 	}
@@ -66,4 +69,16 @@ Exit 2: wrong usage, or the grader could not do its job.`,
 	cmd.Flags().IntVar(&minScore, "min-score", 0, "exit 0 from this many `points` up")
 	complete(cmd, "format", report.Names())
 	return cmd
+}
+
+func checkMinScore(minScore int, grader *grading.Grader) error {
+	most := rules.Points(grader.Rules())
+	if minScore < 0 || minScore > most {
+		return fmt.Errorf("--min-score must be from 0 to %d, the most that these rules give", most)
+	}
+	if checked := most - rules.Points(grader.Uncheckable()); minScore > checked {
+		return fmt.Errorf("--min-score %d cannot be reached here, where only %d points can be checked: %s",
+			minScore, checked, grading.NoRaceDetector)
+	}
+	return nil
 }

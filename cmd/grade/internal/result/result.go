@@ -33,6 +33,7 @@ type Result struct {
 	MaxScore    int                  `json:"max_score"`
 	Stages      []Stage              `json:"stages"`
 	Rules       []Rule               `json:"rules"`
+	Unchecked []string `json:"unchecked,omitempty"` // rules that did not fail, but that this machine cannot fully check
 	FixOrder    []string             `json:"fix_order"` // the rules not passed, causes first
 	Problems    []submission.Problem `json:"problems,omitempty"`
 	Notes       []string             `json:"notes,omitempty"` // what went unchecked

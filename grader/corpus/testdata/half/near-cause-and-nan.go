@@ -1,0 +1,107 @@
+// loses: cancel-error invalid-policy
+// why: context.Cause in place of ctx.Err; NaN passes validation
+
+package retry
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"math/rand"
+	"time"
+
+	"github.com/benbjohnson/clock"
+)
+
+type Policy struct {
+	Attempts   int              // calls in all, the first included; 0 means 3
+	Delay      time.Duration    // the first pause; 0 means 500ms
+	Multiplier float64          // growth of each pause, at least 1; 0 means 2
+	MaxDelay   time.Duration    // no pause is longer; 0 means 30s, or Delay if that is longer
+	Jitter     float64          // random spread, from 0 (none) to 1
+	RetryOn    []error          // errors to retry, matched with errors.Is
+	RetryIf    func(error) bool // errors to retry, by predicate (errors.As, status codes)
+
+	OnRetry func(attempt int, err error, pause time.Duration) // runs as a pause starts; may be nil
+	Clock   clock.Clock                                       // nil means the real clock
+}
+
+func (p Policy) check() error {
+	switch {
+	case p.Attempts < 0, p.Delay < 0, p.MaxDelay < 0:
+		return errors.New("retry: negative Attempts, Delay or MaxDelay")
+	case p.Multiplier != 0 && p.Multiplier < 1:
+		return errors.New("retry: Multiplier below 1")
+	case p.Jitter < 0 || p.Jitter > 1:
+		return errors.New("retry: Jitter out of range")
+	}
+	return nil
+}
+
+func Do[T any](ctx context.Context, p Policy, fn func(context.Context) (T, error)) (T, error) {
+	var zero T
+	if err := p.check(); err != nil {
+		return zero, err
+	}
+	p.Attempts = cmp.Or(p.Attempts, 3)
+	p.Delay = cmp.Or(p.Delay, 500*time.Millisecond)
+	p.Multiplier = cmp.Or(p.Multiplier, 2)
+	if p.Clock == nil {
+		p.Clock = clock.New()
+	}
+	if p.MaxDelay == 0 {
+		p.MaxDelay = max(30*time.Second, p.Delay)
+	}
+	var last error
+	for n := 1; ctx.Err() == nil; n++ {
+		v, err := fn(ctx)
+		if err == nil {
+			return v, nil
+		}
+		if last = err; n == p.Attempts || !p.shouldRetry(err) {
+			return zero, err
+		}
+		d := pauseFor(p, n)
+		if p.OnRetry != nil {
+			p.OnRetry(n, err, d)
+		}
+		wait(ctx, p.Clock, d)
+	}
+	return zero, errors.Join(last, context.Cause(ctx))
+}
+
+func Wrap[In, Out any](p Policy, fn func(context.Context, In) (Out, error)) func(context.Context, In) (Out, error) {
+	return func(ctx context.Context, in In) (Out, error) {
+		return Do(ctx, p, func(ctx context.Context) (Out, error) {
+			return fn(ctx, in)
+		})
+	}
+}
+
+func (p Policy) shouldRetry(err error) bool {
+	for _, e := range p.RetryOn {
+		if errors.Is(err, e) {
+			return true
+		}
+	}
+	if p.RetryIf != nil {
+		return p.RetryIf(err)
+	}
+	return len(p.RetryOn) == 0
+}
+
+func pauseFor(p Policy, n int) time.Duration {
+	limit := float64(p.MaxDelay)
+	base := min(float64(p.Delay)*math.Pow(p.Multiplier, float64(n-1)), limit)
+	return time.Duration(min(base*(1+p.Jitter*(2*rand.Float64()-1)), limit))
+}
+
+func wait(ctx context.Context, c clock.Clock, d time.Duration) {
+	t := c.Timer(d)
+	defer t.Stop()
+	select {
+	case <-t.C:
+	case <-ctx.Done():
+	}
+}
