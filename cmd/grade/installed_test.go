@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -114,9 +115,9 @@ func checkInstalled(t *testing.T, grade string) {
 	assert.Empty(t, left)
 }
 
-func TestAutograder(t *testing.T) {
-	skipUnlessSlow(t)
-	dir := tree{"submission/retry.go": corpus.Edit(t, "- p.Attempts = 3\n+ p.Attempts = 4\n= var _ net.Error").Source}.write(t)
+// unpackAutograder lays out a folder as Gradescope does.
+func unpackAutograder(t *testing.T, answer string) string {
+	dir := tree{"submission/retry.go": answer}.write(t)
 	succeed(t, command(dir, "grade", "gradescope", "--out", "autograder.zip"))
 	archive, err := zip.OpenReader(filepath.Join(dir, "autograder.zip"))
 	require.NoError(t, err)
@@ -125,14 +126,61 @@ func TestAutograder(t *testing.T) {
 	script, err := fs.ReadFile(archive, "run_autograder")
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "run_autograder"), script, 0o777))
-	succeed(t, command(dir, "source/setup.sh"))
+	return dir
+}
 
-	cmd := command(dir, "./run_autograder")
-	cmd.Env = []string{"PATH=/usr/bin:/bin", "GOPROXY=off", "HOME=" + t.TempDir()}
-	out := execute(t, cmd)
-	assert.Equal(t, outcome{}, out, "it compiles nothing but the answer, and says nothing")
-	var got gradescopeResults
-	require.NoError(t, json.Unmarshal([]byte(readFile(t, dir, "results", "results.json")), &got))
-	assert.Equal(t, 96, got.Score)
-	assert.Contains(t, got.Tests[9].Output, "with Attempts left out")
+func TestAutograder(t *testing.T) {
+	skipUnlessSlow(t)
+	dir := unpackAutograder(t, corpus.Edit(t, "- p.Attempts = 3\n+ p.Attempts = 4\n= var _ net.Error").Source)
+	succeed(t, command(dir, "source/setup.sh"))
+	run := func() outcome {
+		cmd := command(dir, "./run_autograder")
+		cmd.Env = []string{"PATH=/usr/bin:/bin", "GOPROXY=off"}
+		return execute(t, cmd)
+	}
+
+	// The folder above is first its owner's alone, and then open to all, as on Gradescope.
+	for _, mode := range []fs.FileMode{0o700, 0o755} {
+		require.NoError(t, os.Chmod(filepath.Dir(dir), mode))
+		assert.Equal(t, outcome{}, run(), "it compiles nothing but the answer, and says nothing")
+		var got gradescopeResults
+		require.NoError(t, json.Unmarshal([]byte(readFile(t, dir, "results", "results.json")), &got))
+		assert.Equal(t, 96, got.Score)
+		assert.Contains(t, got.Tests[9].Output, "with Attempts left out")
+	}
+
+	// A grader that fails leaves no results. This one also says who ran it.
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "source", "grade"), []byte("#!/bin/sh\nid -u >&2\nexit 2"), 0))
+	out := run()
+	assert.Equal(t, 2, out.code)
+	assert.Regexp(t, `^[1-9]\d*\n$`, out.stderr, "it is not root")
+	left, err := os.ReadDir(filepath.Join(dir, "results"))
+	require.NoError(t, err)
+	assert.Empty(t, left)
+}
+
+func TestAutograderRefusesAnotherGo(t *testing.T) {
+	skipUnlessSlow(t)
+	dir := unpackAutograder(t, "")
+	mocks := scripts(t, tree{
+		"go":   "exit 1",
+		"dpkg": "echo amd64",
+		"curl": `mkdir go && tar -czf go.tar.gz go && rmdir go`,
+	})
+	out := execute(t, withEnv(command(dir, "source/setup.sh"), "PATH="+mocks+":/usr/bin:/bin"))
+	assert.Equal(t, 1, out.code)
+	assert.Contains(t, out.stderr, "has the wrong checksum")
+	assert.NoDirExists(t, filepath.Join(dir, "source", "go"))
+}
+
+// scripts writes shell scripts to a new folder, and returns that.
+func scripts(t *testing.T, bodies tree) string {
+	dir := t.TempDir()
+	// A process that another test starts meanwhile would hold the file open, and so keep it from being run.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	for name, body := range bodies {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\n"+body+"\n"), 0o777))
+	}
+	return dir
 }

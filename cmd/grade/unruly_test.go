@@ -21,10 +21,18 @@ import (
 	"example.com/retrykata/grader/rules"
 )
 
-func TestUnruly(t *testing.T) {
-	answers := slices.DeleteFunc(corpus.Unruly(t), func(answer corpus.Answer) bool {
-		return !*slow && regexp.MustCompile(`^(spins|polls|floods|slow)`).MatchString(answer.Name) // each takes seconds to reach a limit
+// quickUnruly leaves out the answers that take seconds to reach a limit.
+func quickUnruly(t *testing.T) []corpus.Answer {
+	return slices.DeleteFunc(corpus.Unruly(t), func(answer corpus.Answer) bool {
+		return regexp.MustCompile(`^(spins|polls|floods|slow)`).MatchString(answer.Name)
 	})
+}
+
+func TestUnruly(t *testing.T) {
+	answers := quickUnruly(t)
+	if *slow {
+		answers = corpus.Unruly(t)
+	}
 	gradeAll(t, "answers", answers, func(t *testing.T, answer corpus.Answer, r *result.Result) {
 		require.Equal(t, result.Failed, r.Status, "%+v", r.Problems)
 		if answer.Rule != "" {
@@ -43,14 +51,18 @@ func TestUnruly(t *testing.T) {
 	})
 }
 
-func TestSourceThatTakesTheCompilerForEver(t *testing.T) {
-	skipUnlessSlow(t)
-	t.Parallel()
+func endlessToCompile(t *testing.T) string {
 	edit := "= type t0 struct{ a, b int }\n"
 	for i := range 60 { // each type is twice the one before
 		edit += fmt.Sprintf("= type t%d = struct{ a, b *t%d }\n", i+1, i)
 	}
-	r := gradeSource(t, corpus.Edit(t, edit+"= var Sink any = t60{}").Source)
+	return corpus.Edit(t, edit+"= var Sink any = t60{}").Source
+}
+
+func TestSourceThatTakesTheCompilerForEver(t *testing.T) {
+	skipUnlessSlow(t)
+	t.Parallel()
+	r := gradeSource(t, endlessToCompile(t))
 	require.Equal(t, result.BuildFailed, r.Status)
 	assert.Contains(t, r.Problems[0].Message, "building it took over")
 }

@@ -1,176 +1,96 @@
-// Package build turns a submission into a program. Everything but the
-// submission is compiled once into a kit. After that only the compiler and the
-// linker run, so the go command's start-up and its cache are left out.
+// Package build turns a submission into a program, in one of two ways.
+//
+// The fast way compiles everything but the submission once, into a kit. After
+// that only the compiler and the linker run, so the go command's start-up and
+// its cache are left out. It leans on Go's internals, and internals.go holds
+// all of that. The plain way is go build, for a Go on which the fast way fails.
 package build
 
 import (
-	"cmp"
-	"context"
-	"crypto/sha256"
 	"embed"
-	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"maps"
-	"os"
-	"os/exec"
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
-	"sync"
 
+	"example.com/retrykata/cmd/grade/internal/cache"
 	"example.com/retrykata/cmd/grade/internal/files"
 	"example.com/retrykata/cmd/grade/internal/gomod"
+	"example.com/retrykata/cmd/grade/internal/toolchain"
 	"example.com/retrykata/grader/probe"
 	"example.com/retrykata/grader/scenario"
 )
 
-const childPackage = gomod.Path + "/cmd/grade/internal/build/child"
+const (
+	childPackage  = gomod.Path + "/cmd/grade/internal/build/child"
+	bubblePackage = childPackage + "/bubble"
 
-//go:embed child/child.go
+	// CanaryPackage is what a submission imports to become the canary.
+	CanaryPackage = childPackage + "/canary"
+)
+
+//go:embed child
 var childSource embed.FS
 
-// A Kit is a toolchain and the packages that have been compiled with it.
-type Kit struct {
-	Toolchain
-
-	goPath   string
-	cache    string
-	archives string    // holds <import path>.a
-	module   files.Set // the child's source
-	notices  io.Writer
-	stocking sync.Mutex
+// A Mode is a way to build.
+type Mode struct {
+	Race  bool // with the race detector
+	Plain bool // with go build
 }
 
-// Open finds the toolchain. Anything slow is announced on notices.
-func Open(ctx context.Context, notices io.Writer) (*Kit, error) {
-	goPath, err := exec.LookPath("go")
-	if err != nil {
-		return nil, errors.New(installGo)
-	}
-	k := &Kit{goPath: goPath, module: gomod.Kata(), notices: notices}
-	if k.cache, err = cacheDir(); err != nil {
-		return nil, err
-	}
-	for dir, source := range map[string]fs.FS{
-		"grader/probe": probe.Source, "grader/scenario": scenario.Source, "cmd/grade/internal/build": childSource,
-	} {
-		if err := k.module.AddSource(dir, source); err != nil {
-			return nil, err
-		}
-	}
-	maps.DeleteFunc(k.module, func(name string, _ []byte) bool {
-		return slices.Contains([]string{"source.go", "inprocess.go"}, path.Base(name)) // of no use to the child, and slow to link
-	})
-	if err := k.findToolchain(ctx); err != nil {
-		return nil, err
-	}
+// A Kit builds programs with one toolchain, in one mode.
+type Kit struct {
+	toolchain.Go
+	Mode
+	Dir string // in the cache; nothing in it was made from other source or settings
 
-	identity := slices.Concat([]string{k.Version, k.Experiment}, target(), k.flags())
-	for _, name := range slices.Sorted(maps.Keys(k.module)) {
-		identity = append(identity, name, string(k.module[name]))
+	module   files.Set // the child's source
+	notices  io.Writer
+	archives *archives
+}
+
+// NewKit returns a kit, which compiles nothing until it must. Anything slow is announced on notices.
+func NewKit(g toolchain.Go, mode Mode, dir cache.Dir, notices io.Writer) (*Kit, error) {
+	module, err := childModule()
+	if err != nil {
+		return nil, err
 	}
-	k.archives = filepath.Join(k.cache, "kit-"+digest(identity...))
+	k := &Kit{Go: g, Mode: mode, module: module, notices: notices}
+
+	identity := slices.Concat([]string{g.Version}, toolchain.Target(), k.goFlags())
+	if mode.Race {
+		identity = append(identity, g.CC, g.CFlags, g.CPPFlags, g.LDFlags)
+	}
+	for _, name := range slices.Sorted(maps.Keys(module)) {
+		identity = append(identity, name, string(module[name]))
+	}
+	k.Dir = dir.Kit(identity...)
+	k.archives = openArchives(k.Dir, k.export)
+	dir.Use(k.Dir)
 	return k, nil
 }
 
-func cacheDir() (string, error) {
-	if dir := os.Getenv("GRADE_CACHE"); dir != "" {
-		return filepath.Abs(dir)
-	}
-	user, _ := os.UserCacheDir()
-	if dir := cmp.Or(user, os.Getenv("GOCACHE")); filepath.IsAbs(dir) { // a CI job may have no home
-		return filepath.Join(dir, "retrykata"), nil
-	}
-	return "", errors.New("there is no cache folder; set GRADE_CACHE to one that grade may use")
-}
-
-func digest(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return fmt.Sprintf("%x", sum[:10])
-}
-
-// unwatched packages are compiled without the race detector's hooks. They hold
-// nothing that a submission could share unsafely, and the probe lives in them.
-var unwatched = []string{
-	gomod.Path + "/...", "go.uber.org/goleak/...", "github.com/benbjohnson/clock",
-	"context", "errors", "fmt", "math", "os", "path/...", "runtime/...", "strconv", "syscall", "time", "unicode/...",
-	"internal/poll", "internal/strconv", "internal/syscall/...", "internal/fmtsort", "internal/reflectlite",
-}
-
-func (k *Kit) flags() []string {
-	// Debug data is a fifth of what the linker reads, and pointer checks guard only uses of unsafe.
-	flags := []string{"-trimpath", "-tags=netgo,osusergo", "-gcflags=all=-dwarf=false -d=checkptr=0"}
-	if k.Race {
-		for _, pattern := range unwatched {
-			flags = append(flags, "-gcflags="+pattern+"=-dwarf=false -d=checkptr=0 -race=false")
+func childModule() (files.Set, error) {
+	module := gomod.Kata()
+	for dir, source := range map[string]fs.FS{
+		"grader/probe": probe.Source, "grader/scenario": scenario.Source, "cmd/grade/internal/build": childSource,
+	} {
+		if err := module.AddSource(dir, source); err != nil {
+			return nil, err
 		}
+	}
+	maps.DeleteFunc(module, func(name string, _ []byte) bool { return leftOutOfChild(name) })
+	return module, nil
+}
+
+// goFlags are the go command's flags for all that the kit compiles.
+func (k *Kit) goFlags() []string {
+	flags := []string{"-trimpath", "-tags=netgo,osusergo"}
+	if k.Race {
 		flags = append(flags, "-race")
 	}
+	if !k.Plain {
+		flags = append(flags, archiveFlags(k.Race)...)
+	}
 	return flags
-}
-
-func (k *Kit) archive(imported string) string { return filepath.Join(k.archives, imported+".a") }
-
-func (k *Kit) has(imported string) bool {
-	_, err := os.Stat(k.archive(imported))
-	return err == nil || imported == "unsafe"
-}
-
-// stock compiles whichever of the packages the kit lacks.
-func (k *Kit) stock(ctx context.Context, imports []string) error {
-	imports = append(slices.Clone(imports), childPackage)
-	if k.Race {
-		imports = append(imports, "runtime/race") // the linker adds it
-	}
-	if !slices.ContainsFunc(imports, func(imported string) bool { return !k.has(imported) }) {
-		return nil
-	}
-	k.stocking.Lock()
-	defer k.stocking.Unlock()
-	if imports = slices.DeleteFunc(imports, k.has); len(imports) == 0 {
-		return nil
-	}
-	if k.has(childPackage) {
-		fmt.Fprintf(k.notices, "grade: compiling %s, once\n", strings.Join(imports, ", "))
-	} else {
-		fmt.Fprintln(k.notices, "grade: first run: compiling the probe and the standard library, once (about 15s)")
-		imports = append(imports, "math/rand/v2", "log") // before anyone waits for them in the middle of an edit
-	}
-	return k.inModule(func(dir string) error {
-		args := slices.Concat([]string{"list", "-deps", "-export", "-f", "{{.ImportPath}} {{.Export}}"}, k.flags(), []string{"--"}, imports)
-		out, err := k.goCommand(ctx, dir, args...)
-		if err != nil {
-			return err
-		}
-		// Each package comes after those it imports. So one that is present is
-		// complete, even if this run is killed or another runs beside it.
-		for line := range strings.Lines(string(out)) {
-			if imported, built, _ := strings.Cut(strings.TrimSpace(line), " "); !k.has(imported) {
-				data, err := os.ReadFile(built)
-				if err == nil {
-					err = files.Replace(k.archive(imported), data)
-				}
-				if err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	})
-}
-
-// inModule runs f in a temporary copy of the child's module.
-func (k *Kit) inModule(f func(dir string) error) error {
-	dir, err := os.MkdirTemp("", "grade-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	if err := k.module.Write(dir); err != nil {
-		return err
-	}
-	return f(dir)
 }

@@ -5,15 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 
+	"example.com/retrykata/cmd/grade/internal/files"
 	"example.com/retrykata/cmd/grade/internal/sandbox"
 	"example.com/retrykata/cmd/grade/internal/submission"
+	"example.com/retrykata/cmd/grade/internal/toolchain"
 	"example.com/retrykata/grader/scenario"
 )
 
@@ -30,6 +30,11 @@ type Program struct {
 	source *submission.Submission
 }
 
+// ErrInDoubt comes with a *submission.Fault that a sick machine could also have caused.
+var ErrInDoubt = errors.New("unless the machine is at fault")
+
+func inDoubt(fault *submission.Fault) error { return fmt.Errorf("%w, %w", fault, ErrInDoubt) }
+
 // Build makes a program in dir. An error of the submission's own is a *submission.Fault.
 func (k *Kit) Build(ctx context.Context, dir string, s *submission.Submission, imports []string) (*Program, error) {
 	if !s.Declares("Do") {
@@ -38,83 +43,65 @@ func (k *Kit) Build(ctx context.Context, dir string, s *submission.Submission, i
 	if !s.Declares("Policy") {
 		return nil, submission.Broken("there is no type Policy; keep the one from the stub")
 	}
-	if err := k.stock(ctx, imports); err != nil {
-		return nil, err
+	p := &Program{Path: filepath.Join(dir, toolchain.Executable("probe")), kit: k, dir: dir, source: s}
+	if k.Plain {
+		return p, p.buildPlain(ctx, imports)
 	}
-	p := &Program{Path: filepath.Join(dir, "probe"+exeSuffix()), kit: k, dir: dir, source: s}
-	err := p.compile(ctx, s.Declares("Wrap"))
+	return p, p.buildFast(ctx, imports)
+}
+
+// withEitherAdapter compiles the sources, and again without Wrap if that does not fit. Only one rule needs it.
+func (p *Program) withEitherAdapter(ctx context.Context, compile func(context.Context, files.Set) error) error {
+	err := compile(ctx, p.sources(p.source.Declares("Wrap")))
 	if errors.Is(err, errWrapSignature) {
-		err = p.compile(ctx, false) // only the wrap rule needs it
+		return compile(ctx, p.sources(false))
 	}
-	if err != nil {
-		return nil, err
-	}
-	return p, p.link(ctx)
+	return err
 }
 
-func (p *Program) compile(ctx context.Context, withWrap bool) error {
-	args := []string{
-		"-p", "main", "-lang", language, "-complete", "-nolocalimports", "-dwarf=false", "-l",
-		"-I", p.kit.archives, "-trimpath", p.dir + "=>" + sourceDir, "-pack", "-o", "main.a",
-	}
-	if runtime.GOOS == "darwin" {
-		args = append([]string{"-shared"}, args...) // as go build does there
-	}
-	for i, text := range p.sources(withWrap) {
-		if err := os.WriteFile(filepath.Join(p.dir, sourceName(i)), []byte(text), 0o600); err != nil {
-			return err
-		}
-		args = append(args, sourceName(i))
-	}
-	output, ok, err := p.runTool(ctx, "compile", args)
-	if err != nil || ok {
-		return err
-	}
-	return p.diagnose(output)
-}
-
-func (p *Program) link(ctx context.Context) error {
-	compiler, _, _ := strings.Cut(p.kit.CC, " ")
-	output, ok, err := p.runTool(ctx, "link", []string{"-s", "-w", "-L", p.kit.archives, "-extld", compiler, "-o", p.Path, "main.a"})
-	if err != nil || ok {
-		return err
-	}
-	if strings.Contains(output, "too much data") || strings.Contains(output, "main.") {
-		return submission.Broken("it cannot be linked: %s", output)
-	}
-	return fmt.Errorf("the linker failed: %s", output)
-}
-
-func (p *Program) runTool(ctx context.Context, name string, args []string) (output string, ok bool, err error) {
-	if p.kit.Race {
-		args = append([]string{"-race"}, args...)
-	}
+// runLimited runs a tool on the submission. If it fails, the error is a *toolchain.Failure.
+func (p *Program) runLimited(ctx context.Context, cmd *exec.Cmd) error {
 	var printed bytes.Buffer
-	cmd := exec.Command(p.kit.tool(name), args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = p.dir, &printed, &printed
-	cmd.Env = append(target(), "GOROOT="+p.kit.Root, "GOEXPERIMENT="+p.kit.Experiment, "PATH="+os.Getenv("PATH"),
-		"TMPDIR="+p.dir, "TMP="+p.dir, "GOGC=off", "GOMEMLIMIT=200MiB") // they end too soon to need collecting
+	cmd.Stdout = &printed
+	cmd.Stderr = &printed
 	process, err := sandbox.Start(cmd)
 	if err != nil {
-		return "", false, err
+		return err
 	}
 	defer process.Stop()
+	if err := p.await(ctx, process); err != nil {
+		return err
+	}
+	p.CPU += process.Usage().CPU
+	if cmd.ProcessState.Success() {
+		return nil
+	}
+	output := strings.TrimSpace(printed.String())
+	return &toolchain.Failure{Tool: filepath.Base(cmd.Path), State: cmd.ProcessState, Output: output}
+}
 
+// await waits until a tool ends or passes a limit.
+func (p *Program) await(ctx context.Context, process *sandbox.Process) error {
+	const tooMuch = "building it took over %s; look for very large or deeply nested types and constants"
 	poll := time.NewTicker(3 * sandbox.Poll)
 	defer poll.Stop()
 	for {
 		select {
 		case <-ctx.Done():
-			return "", false, ctx.Err()
+			return ctx.Err()
 		case <-process.Exited:
-			p.CPU += process.Usage().CPU
-			return strings.TrimSpace(printed.String()), cmd.ProcessState.Success(), nil
+			return nil
 		case <-poll.C:
 		}
-		if usage := process.Usage(); p.CPU+usage.CPU > cpuLimit {
-			return "", false, submission.Broken("building it took over %s of CPU; look for very large or deeply nested types and constants", cpuLimit)
-		} else if usage.Memory > sandbox.MemoryLimit {
-			return "", false, submission.Broken("building it took over %d MB; look for very large or deeply nested types and constants", sandbox.MemoryLimit>>20)
+		usage := process.Usage()
+		if p.kit.Plain {
+			usage = process.ChildrenUsage() // the go command only waits for them
+		}
+		if p.CPU+usage.CPU > cpuLimit {
+			return inDoubt(submission.Broken(tooMuch, fmt.Sprint(cpuLimit, " of CPU")))
+		}
+		if usage.Memory > sandbox.MemoryLimit {
+			return inDoubt(submission.Broken(tooMuch, fmt.Sprint(sandbox.MemoryLimit>>20, " MB")))
 		}
 	}
 }

@@ -34,6 +34,9 @@ func scorecardCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := requireConfinement(cmd, grader); err != nil {
+				return err
+			}
 			r, err := gradePath(cmd.Context(), grader, args[0], cmd.InOrStdin())
 			if err != nil {
 				return err
@@ -46,6 +49,7 @@ func scorecardCommand() *cobra.Command {
 		},
 	}
 	chosen.bind(cmd)
+	bindUnconfined(cmd)
 	cmd.Flags().StringSliceVar(&names, "asked", nil, "the `questions` asked: last-error, jitter, cap, cancellation, idempotency, other, or none")
 	cmd.Flags().StringVar(&out, "out", "", "write the sheet to this `file`")
 	complete(cmd, "asked", scorecard.Names())

@@ -49,7 +49,7 @@ func (s *selection) grader(cmd *cobra.Command) (*grading.Grader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return grading.New(cmd.Context(), selected, cmd.ErrOrStderr())
+	return grading.New(cmd.Context(), selected, reference, cmd.ErrOrStderr())
 }
 
 // pathOf returns the PATH argument or its default.

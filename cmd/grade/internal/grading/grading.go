@@ -6,35 +6,33 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"runtime/debug"
 	"strings"
 	"sync"
 
-	"example.com/retrykata/cmd/grade/internal/build"
+	"example.com/retrykata/cmd/grade/internal/machine"
 	"example.com/retrykata/cmd/grade/internal/play"
 	"example.com/retrykata/cmd/grade/internal/result"
-	"example.com/retrykata/cmd/grade/internal/sandbox"
 	"example.com/retrykata/cmd/grade/internal/screen"
 	"example.com/retrykata/cmd/grade/internal/submission"
 	"example.com/retrykata/grader/rules"
-	"example.com/retrykata/grader/scenario"
 )
 
 // A Grader grades submissions on a fixed set of rules, several at a time if asked.
 type Grader struct {
-	rules  []rules.Rule
-	plan   func() *rules.Plan
-	kit    *build.Kit
-	screen func(*submission.Submission) error
+	rules   []rules.Rule
+	plan    func() *rules.Plan
+	machine *machine.Machine
+	screen  func(*submission.Submission) error
 }
 
-// New finds the Go toolchain. Anything slow is announced on notices.
-func New(ctx context.Context, selected []rules.Rule, notices io.Writer) (*Grader, error) {
+// New gets the machine ready. reference is the source of a right answer, to
+// check the machine with. Anything slow is announced on notices.
+func New(ctx context.Context, selected []rules.Rule, reference string, notices io.Writer) (*Grader, error) {
 	plan := sync.OnceValue(func() *rules.Plan { return rules.NewPlan(selected) })
 	go plan() // while the first submission compiles
-	kit, err := build.Open(ctx, notices)
-	return &Grader{rules: selected, plan: plan, kit: kit, screen: screen.Check}, err
+	m, err := machine.Open(ctx, machine.Exam{Reference: reference, Judge: wantFullMarks}, notices)
+	return &Grader{rules: selected, plan: plan, machine: m, screen: screen.Check}, err
 }
 
 // A Loader reads a submission. With a *submission.Fault it may still return what it found.
@@ -65,16 +63,13 @@ func (g *Grader) Grade(ctx context.Context, name string, load Loader) (*result.R
 
 // Blank returns a result with no marks, which says how this grader grades.
 func (g *Grader) Blank() *result.Result {
-	confined := sandbox.Available()
 	return &result.Result{
-		Schema:     result.Schema,
-		FixOrder:   []string{},
-		Submission: result.Submission{Files: []string{}},
-		Versions:   result.Versions{Grader: Version(), Go: g.kit.Version},
-		Checks:     result.Checks{Race: g.kit.Race},
-		Protections: result.Protections{
-			Screen: true, Limits: true, LandlockFiles: confined.Files, LandlockTCP: confined.TCP, LandlockUDP: confined.UDP,
-		},
+		Schema:      result.Schema,
+		FixOrder:    []string{},
+		Submission:  result.Submission{Files: []string{}},
+		Versions:    result.Versions{Grader: Version(), Go: g.machine.Kit.Version},
+		Checks:      result.Checks{Race: g.machine.Kit.Race},
+		Protections: g.protections(),
 	}
 }
 
@@ -85,19 +80,10 @@ func (g *Grader) judge(ctx context.Context, s *submission.Submission, r *result.
 	if err := g.screen(s); err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp("", "grade-")
-	if err != nil {
+	var outcome rules.Outcome
+	program, err := g.machine.Run(ctx, s, func(ctx context.Context, player *play.Player) (err error) {
+		outcome, err = playPlan(ctx, g.plan(), player)
 		return err
-	}
-	defer os.RemoveAll(dir)
-
-	program, err := g.kit.Build(ctx, dir, s, screen.Imports(s))
-	if err != nil {
-		return err
-	}
-	player := play.New(program.Path, program.CPU)
-	outcome, err := g.plan().Grade(func(batch []scenario.Scenario) ([]*scenario.Trace, error) {
-		return player.Play(ctx, batch)
 	})
 	if err != nil {
 		return err
@@ -120,8 +106,8 @@ func (g *Grader) judge(ctx context.Context, s *submission.Submission, r *result.
 	default:
 		r.Status, r.FixOrder = result.Failed, outcome.ToFix()
 	}
-	if !g.kit.Race && r.Rule("concurrency").Status == rules.Pass {
-		r.Notes = append(r.Notes, "Data races went unchecked in concurrency: this Go has no race detector. It needs a C compiler and CGO_ENABLED=1.")
+	if !g.machine.Kit.Race && r.Rule("concurrency").Status == rules.Pass {
+		r.Notes = append(r.Notes, "Data races went unchecked in concurrency: "+g.machine.WhyNoRace+".")
 	}
 	return nil
 }

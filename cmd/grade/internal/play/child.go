@@ -24,26 +24,43 @@ type child struct {
 	traces, output *os.File
 }
 
-func (c *child) start(program string, scenarios []scenario.Scenario) (err error) {
-	dir := filepath.Dir(program)
-	if c.traces, err = os.CreateTemp(dir, "traces"); err != nil {
-		return err
-	}
-	if c.output, err = os.CreateTemp(dir, "output"); err != nil {
-		return err
-	}
-	c.cmd = exec.Command(program)
-	c.cmd.Dir, c.cmd.Stdout, c.cmd.Stderr = dir, c.traces, c.output
-	c.cmd.Env = []string{"GOMAXPROCS=1", "GOGC=50"} // under the race detector, fresh memory costs more than collecting
-	input, err := c.cmd.StdinPipe()
+// environment is all that a child is given.
+var environment = []string{
+	"GOMAXPROCS=1",
+	"GOGC=50",                  // under the race detector, fresh memory costs more than collecting
+	"GORACE=atexit_sleep_ms=0", // or each os.Exit(0) costs a second
+}
+
+func (c *child) start(cmd *exec.Cmd, jail sandbox.Jail, scenarios []scenario.Scenario) (err error) {
+	dir := filepath.Dir(cmd.Path)
+	c.traces, err = os.CreateTemp(dir, "traces")
 	if err != nil {
 		return err
 	}
-	if c.Process, err = sandbox.StartConfined(c.cmd); err != nil {
+	c.output, err = os.CreateTemp(dir, "output")
+	if err != nil {
 		return err
 	}
+	cmd.Dir = dir
+	cmd.Env = environment
+	cmd.Stdout = c.traces
+	cmd.Stderr = c.output
+	input, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	c.Process, err = jail.Start(cmd)
+	if err != nil {
+		return err
+	}
+	c.cmd = cmd
 	c.hangUp = input
-	go func() { _ = scenario.WriteFrame(bufio.NewWriter(input), scenario.Encode(scenarios...)) }() // if it fails, the child has died
+	go func() {
+		frames := bufio.NewWriter(input)
+		for _, frame := range append(c.Filters, nil, scenario.Encode(scenarios...)) {
+			_ = scenario.WriteFrame(frames, frame) // if it fails, the child has died
+		}
+	}()
 	return nil
 }
 
@@ -55,42 +72,93 @@ func (c *child) removeFiles() {
 	}
 }
 
-// playInChild returns the traces of the first scenarios, and at least one.
-func (p *Player) playInChild(ctx context.Context, scenarios []scenario.Scenario) ([]scenario.Trace, error) {
-	if p.outOfTime() {
-		return slices.Repeat([]scenario.Trace{{Abort: scenario.OutOfTime}}, len(scenarios)), nil
-	}
+// A life is all that is known of a child once it is over.
+type life struct {
+	log
+	ending *ending // nil if it played every scenario
+	output string  // the start of all that it printed
+}
+
+// live runs one child to its end.
+func (p *Player) live(ctx context.Context, scenarios []scenario.Scenario, args ...string) (life, error) {
 	c := &child{}
 	defer c.removeFiles()
-	if err := c.start(p.program, scenarios); err != nil {
-		return nil, fmt.Errorf("starting the submission: %w", err)
+	if err := c.start(exec.Command(p.program, args...), p.jail, scenarios); err != nil {
+		return life{}, fmt.Errorf("starting the submission: %w", err)
 	}
 	limit, err := p.supervise(ctx, c)
 	if err != nil {
-		return nil, err
+		return life{}, err
 	}
-	log := c.readLog(len(scenarios))
-	if len(log.traces) == len(scenarios) {
-		return log.traces, nil
+	most := max(len(scenarios), 1) // with none, there are still its signs of life
+	l := life{log: c.readLog(most), output: excerpt(c.output, 0, keptOutput, keptOutput)}
+	if l.signs == 0 || len(l.traces) < len(scenarios) {
+		l.ending = postMortem(c.remains(l.log, limit))
 	}
+	return l, nil
+}
 
-	p.crashed.Store(true)
-	last, err := c.postMortem(log, limit)
+// liveToBeSure runs a child, and another if the first left no evidence of what
+// ended it. What a submission does, it does again. A kill from outside, or a
+// moment's lack of memory or threads, does not strike twice in the same way.
+func (p *Player) liveToBeSure(ctx context.Context, scenarios []scenario.Scenario, args ...string) (life, error) {
+	first, err := p.live(ctx, scenarios, args...)
+	if err != nil || first.ending == nil || first.ending.blame != ifRepeated {
+		return first, err
+	}
+	second, err := p.live(ctx, scenarios, args...)
+	if err != nil || second.ending == nil || second.ending.blame != ifRepeated {
+		return second, err
+	}
+	if second.ending.state != first.ending.state {
+		return life{}, fmt.Errorf("something outside the grader stopped the submission (%s, then %s)",
+			first.ending.state, second.ending.state)
+	}
+	return second, second.ending.fault
+}
+
+// InDoubt reports whether a trace blames the submission for something that a
+// sick or slow machine would also have done to a right answer.
+func (p *Player) InDoubt() bool { return p.doubted.Load() }
+
+// Output runs the program with arguments and no scenarios, and returns what it printed.
+func (p *Player) Output(ctx context.Context, args ...string) (string, error) {
+	l, err := p.liveToBeSure(ctx, nil, args...)
+	return l.output, err
+}
+
+// playInChild returns the traces of the first scenarios, and at least one.
+func (p *Player) playInChild(ctx context.Context, scenarios []scenario.Scenario) ([]scenario.Trace, error) {
+	if p.outOfTime() {
+		p.doubted.Store(true)
+		return slices.Repeat([]scenario.Trace{{Abort: scenario.OutOfTime}}, len(scenarios)), nil
+	}
+	l, err := p.liveToBeSure(ctx, scenarios)
 	if err != nil {
 		return nil, err
 	}
+	if l.ending == nil {
+		return l.traces, nil
+	}
+
+	p.crashed.Store(true)
+	if l.ending.blame != certain {
+		p.doubted.Store(true)
+	}
+	last := l.ending.trace
 	if last.Abort == scenario.Stalled {
 		p.cpuUsed.Add(int64(stallCharge))
 	}
-	if !log.pastInit() {
+	if !l.pastInit() {
 		if last.Abort == scenario.Stalled {
-			last.Abort, last.Detail = scenario.Killed, "it is blocked"
+			last.Abort = scenario.Killed
+			last.Detail = "it is blocked"
 		}
 		last.Detail = "during init, " + last.Detail
 		return slices.Repeat([]scenario.Trace{last}, len(scenarios)), nil
 	}
-	if slices.ContainsFunc(log.traces, func(t scenario.Trace) bool { return t.Untidy }) {
-		return log.traces, nil // leftovers may be to blame, so this scenario gets a fresh process
+	if slices.ContainsFunc(l.traces, func(t scenario.Trace) bool { return t.Untidy }) {
+		return l.traces, nil // leftovers may be to blame, so this scenario gets a fresh process
 	}
-	return append(log.traces, last), nil
+	return append(l.traces, last), nil
 }

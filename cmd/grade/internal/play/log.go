@@ -2,12 +2,9 @@ package play
 
 import (
 	"bufio"
-	"cmp"
-	"fmt"
 	"io"
 	"os"
 	"regexp"
-	"strings"
 
 	"example.com/retrykata/grader/scenario"
 )
@@ -57,10 +54,7 @@ const (
 	searched   = 1 << 20 // for the runtime's reports
 )
 
-var (
-	raceReport  = regexp.MustCompile(`(?s)={18}\nWARNING: DATA RACE.*?(={18}\n|$)`)
-	crashReport = regexp.MustCompile(`(?m)(?:^|[^\t])(panic: |fatal error: |runtime: goroutine stack exceeds)`)
-)
+var raceReport = regexp.MustCompile(`(?s)={18}\nWARNING: DATA RACE.*?(={18}\n|$)`)
 
 // excerpt returns at most limit bytes from the start of a part of a file.
 func excerpt(file *os.File, from, to, limit int64) string {
@@ -73,48 +67,3 @@ func excerpt(file *os.File, from, to, limit int64) string {
 }
 
 func ownOutput(printed string) string { return raceReport.ReplaceAllString(printed, "") }
-
-// ExitedDetail starts the Detail of a trace whose process ended itself.
-const ExitedDetail = "it ended the whole process"
-
-// postMortem returns the trace of the scenario that the child did not finish.
-func (c *child) postMortem(l log, limit string) (scenario.Trace, error) {
-	state, end := c.cmd.ProcessState, size(c.output)
-	last := *cmp.Or(l.cut, &scenario.Trace{Abort: scenario.Killed})
-	last.Output = ownOutput(excerpt(c.output, l.printed, end, keptOutput))
-	from := max(l.printed, end-searched)
-	tail := excerpt(c.output, from, end, searched)
-	crashes := crashReport.FindAllStringSubmatchIndex(tail, -1)
-
-	switch {
-	case l.signs == 0:
-		return last, fmt.Errorf("the probe could not start (%s): %s", state, last.Output)
-	case last.Abort == scenario.Stalled:
-	case l.garbled:
-		last.Detail = "it garbled the grader's records"
-	case limit != "":
-		last.Detail = limit
-	case state.ExitCode() == 2 && len(crashes) > 0:
-		last.Stack = tail[crashes[len(crashes)-1][2]:]
-		last.Detail = causeOfCrash(last.Stack)
-		last.Output = ownOutput(excerpt(c.output, l.printed, from+int64(crashes[0][2]), keptOutput))
-	case state.Exited():
-		last.Detail = fmt.Sprintf("%s (exit code %d), as os.Exit and log.Fatal do", ExitedDetail, state.ExitCode())
-	case c.Usage().Memory > memoryAlarm/3:
-		last.Detail = outOfMemory // the machine ran out before the limit did
-	default:
-		return last, fmt.Errorf("something outside the grader stopped the submission (%s)", state)
-	}
-	return last, nil
-}
-
-func causeOfCrash(report string) string {
-	first, _, _ := strings.Cut(report, "\n")
-	if value, found := strings.CutPrefix(first, "panic: "); found {
-		return "a panic that no caller could recover ended the process: " + value
-	}
-	if first == "fatal error: stack overflow" {
-		return "it recursed until the stack overflowed"
-	}
-	return strings.Replace(first, "fatal error", "it crashed", 1)
-}

@@ -11,20 +11,23 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"example.com/retrykata/cmd/grade/internal/sandbox"
 	"example.com/retrykata/grader/scenario"
 )
 
 // A Player plays one submission's scenarios.
 type Player struct {
 	program string
+	jail    sandbox.Jail
 	cpuUsed atomic.Int64 // by all its processes, as a time.Duration
 	crashed atomic.Bool
 	unruly  atomic.Bool // it has passed a limit
+	doubted atomic.Bool // one of its processes ended in a way that the machine could have caused
 }
 
 // New returns a Player for a built program, with the CPU time that is already spent on it.
-func New(program string, spent time.Duration) *Player {
-	p := &Player{program: program}
+func New(program string, jail sandbox.Jail, spent time.Duration) *Player {
+	p := &Player{program: program, jail: jail}
 	p.cpuUsed.Store(int64(spent))
 	return p
 }

@@ -81,6 +81,14 @@ type Protections struct {
 	LandlockFiles bool `json:"landlock_files"`
 	LandlockTCP   bool `json:"landlock_tcp"`
 	LandlockUDP   bool `json:"landlock_udp"`
+
+	Sandbox []string `json:"sandbox"` // the operating system's means that were used
+
+	// What a canary, confined as the submission was, tried and could not do.
+	ReadsDenied     bool `json:"reads_denied"`
+	WritesDenied    bool `json:"writes_denied"`
+	ProcessesDenied bool `json:"processes_denied"`
+	NetworkDenied   bool `json:"network_denied"`
 }
 
 // Checks says which optional checks were in force.

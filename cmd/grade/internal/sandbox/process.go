@@ -19,6 +19,9 @@ const Poll = 15 * time.Millisecond
 type Process struct {
 	Exited <-chan struct{} // closed once it is gone and any piped output has been read
 
+	// Filters are the seccomp programs, if any, that a jailed process must install on itself, in order.
+	Filters [][]byte
+
 	cmd  *exec.Cmd
 	last Usage
 }
@@ -30,22 +33,26 @@ type Usage struct {
 }
 
 // Start starts a trusted command.
-func Start(cmd *exec.Cmd) (*Process, error) { return start(cmd, (*exec.Cmd).Start) }
-
-// StartConfined starts a command under whatever Available reports.
-func StartConfined(cmd *exec.Cmd) (*Process, error) { return start(cmd, startConfined) }
-
-func start(cmd *exec.Cmd, launch func(*exec.Cmd) error) (*Process, error) {
+func Start(cmd *exec.Cmd) (*Process, error) {
 	ownGroup(cmd)
-	if err := launch(cmd); err != nil {
+	return launch(cmd)
+}
+
+func launch(cmd *exec.Cmd) (*Process, error) {
+	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
+	return follow(cmd), nil
+}
+
+// follow returns the Process for a command that has been started.
+func follow(cmd *exec.Cmd) *Process {
 	exited := make(chan struct{})
 	go func() {
 		defer close(exited)
 		_ = cmd.Wait() // callers read cmd.ProcessState
 	}()
-	return &Process{Exited: exited, cmd: cmd}, nil
+	return &Process{Exited: exited, cmd: cmd}
 }
 
 // Usage measures the process. Memory is the most seen so far.
@@ -56,15 +63,33 @@ func (p *Process) Usage() Usage {
 		return p.last
 	default:
 	}
-	// Either can fail as the process exits, and then the last figure stands.
-	measured := process.Process{Pid: int32(p.cmd.Process.Pid)}
-	if times, err := measured.Times(); err == nil {
-		p.last.CPU = time.Duration((times.User + times.System) * float64(time.Second))
-	}
-	if memory, err := measured.MemoryInfo(); err == nil {
-		p.last.Memory = max(p.last.Memory, memory.RSS)
-	}
+	now := measure(&process.Process{Pid: int32(p.cmd.Process.Pid)})
+	p.last.CPU = max(p.last.CPU, now.CPU)
+	p.last.Memory = max(p.last.Memory, now.Memory)
 	return p.last
+}
+
+// ChildrenUsage measures the children that the process has now. It is far slower than Usage.
+func (p *Process) ChildrenUsage() (sum Usage) {
+	parent := process.Process{Pid: int32(p.cmd.Process.Pid)}
+	children, _ := parent.Children()
+	for _, child := range children {
+		usage := measure(child)
+		sum.CPU += usage.CPU
+		sum.Memory += usage.Memory
+	}
+	return sum
+}
+
+// measure leaves a figure at zero if the process exits before it is read.
+func measure(p *process.Process) (usage Usage) {
+	if times, err := p.Times(); err == nil {
+		usage.CPU = time.Duration((times.User + times.System) * float64(time.Second))
+	}
+	if memory, err := p.MemoryInfo(); err == nil {
+		usage.Memory = memory.RSS
+	}
+	return usage
 }
 
 // Stop kills the process and its children, and waits until it is gone.
@@ -76,6 +101,3 @@ func (p *Process) Stop() {
 		<-p.Exited
 	}
 }
-
-// Confinement says what the kernel keeps a confined process from.
-type Confinement struct{ Files, TCP, UDP bool }

@@ -1,6 +1,7 @@
-// Package child is the main program that a submission is linked into. It reads
-// scenarios from standard input and writes traces to standard output, which
-// like standard error is a file. Only its source is used by the command.
+// Package child is the main program that a submission is linked into. From
+// standard input it reads any seccomp filters, an empty frame, and the
+// scenarios. It writes traces to standard output, which like standard error is
+// a file. Only its source is used by the command.
 package child
 
 import (
@@ -13,7 +14,6 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
-	_ "unsafe" // for go:linkname
 
 	"go.uber.org/goleak"
 
@@ -23,35 +23,52 @@ import (
 
 var (
 	scenarios []scenario.Scenario
-	parent    = &link{traces: bufio.NewWriterSize(os.Stdout, 32<<10), output: os.Stderr}
+	traceFile = os.Stdout
+	parent    = &link{traces: bufio.NewWriterSize(traceFile, 32<<10), output: os.Stderr}
 	started   atomic.Bool
 	ours      int // goroutines
 )
-
-// panicOnExit0 is what go test uses, and Go keeps it open to other test runners.
-// Without it, each os.Exit(0) would cost the race detector's second of sleep.
-//
-//go:linkname panicOnExit0 internal/testlog.SetPanicOnExit0
-func panicOnExit0(bool)
 
 // init runs before any of the submission's code, and takes the traces out of its reach.
 func init() {
 	input := bufio.NewReader(os.Stdin)
 	os.Stdin, os.Stdout = nil, os.Stderr
 	debug.SetMaxStack(8 << 20)
-	panicOnExit0(true)
 
+	if err := confine(input); err != nil {
+		giveUp(err)
+	}
 	data, err := scenario.ReadFrame(input)
 	if err == nil {
 		scenarios, err = scenario.Decode(data)
 	}
 	if err != nil {
-		panic(err)
+		giveUp(err)
 	}
 	parent.Progressed() // from here on, a crash is the submission's
 	go awaitHangUp(input)
 	go watchInit()
 	ours = runtime.NumGoroutine()
+}
+
+func confine(input *bufio.Reader) error {
+	for {
+		filter, err := scenario.ReadFrame(input)
+		if err != nil || len(filter) == 0 {
+			return err
+		}
+		if err := install(filter); err != nil {
+			return os.NewSyscallError("seccomp", err)
+		}
+	}
+}
+
+// giveUp ends the process over a fault of the machine's. It says so by leaving
+// no traces at all, which a full disk cannot prevent and a submission cannot fake.
+func giveUp(err error) {
+	_ = traceFile.Truncate(0)
+	_, _ = parent.output.WriteString("\n" + err.Error() + "\n")
+	syscall.Exit(1)
 }
 
 // awaitHangUp reports where the submission is once the parent loses patience, or dies.
@@ -90,7 +107,7 @@ func Main(bubbles probe.Bubbles, subject probe.Subject) {
 	// Not on the main goroutine, which is tied to its thread during init.
 	go func() {
 		probe.Play(bubbles, subject, scenarios, parent)
-		syscall.Exit(0) // os.Exit would let the race detector sleep for a second
+		syscall.Exit(0) // os.Exit would let the race detector choose the code
 	}()
 	select {}
 }
@@ -107,7 +124,7 @@ type link struct {
 func (l *link) Progressed() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	_ = scenario.WriteFrame(l.traces, nil) // if the parent is gone, awaitHangUp ends the process
+	l.write(nil)
 }
 
 func (l *link) Finished(trace scenario.Trace) {
@@ -118,5 +135,11 @@ func (l *link) Finished(trace scenario.Trace) {
 	}
 	trace.Printed, _ = l.output.Seek(0, io.SeekCurrent)
 	l.frame = trace.Append(l.frame[:0])
-	_ = scenario.WriteFrame(l.traces, l.frame)
+	l.write(l.frame)
+}
+
+func (l *link) write(frame []byte) {
+	if err := scenario.WriteFrame(l.traces, frame); err != nil {
+		giveUp(err)
+	}
 }

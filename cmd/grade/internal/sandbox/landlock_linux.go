@@ -1,13 +1,10 @@
 package sandbox
 
 import (
-	"debug/elf"
+	"errors"
 	"fmt"
-	"io"
 	"os/exec"
-	"path/filepath"
 	"runtime"
-	"strings"
 	"sync"
 	"unsafe"
 
@@ -47,30 +44,30 @@ func everything() (all unix.LandlockRulesetAttr) {
 	return all
 }
 
-// Available reports what this kernel can enforce.
-func Available() Confinement {
+// Landlock reports what the jail's Landlock has rules for.
+func (j Jail) Landlock() LandlockRules {
+	if !j.Has(Landlock) {
+		return LandlockRules{}
+	}
 	all := everything()
-	return Confinement{
+	return LandlockRules{
 		Files: all.Handled_access_fs != 0,
 		TCP:   all.Handled_access_net&unix.LANDLOCK_ACCESS_NET_CONNECT_TCP != 0,
 		UDP:   all.Handled_access_net&unix.LANDLOCK_ACCESS_NET_CONNECT_SEND_UDP != 0,
 	}
 }
 
-func startConfined(cmd *exec.Cmd) error {
-	if !Available().Files {
-		return cmd.Start()
-	}
-	readable, err := neededToRun(cmd.Path)
-	if err != nil {
-		return err
-	}
-	return onSpareThread(func() error {
+func launchInLandlock(cmd *exec.Cmd, readable []string) (*Process, error) {
+	err := onSpareThread(func() error {
 		if err := confineThread(readable); err != nil {
-			return fmt.Errorf("confining the submission: %w", err)
+			return fmt.Errorf("setting up Landlock: %w", err)
 		}
 		return cmd.Start()
 	})
+	if err != nil {
+		return nil, err
+	}
+	return follow(cmd), nil
 }
 
 // onSpareThread runs f on a thread that ends afterwards.
@@ -88,35 +85,17 @@ func onSpareThread(f func() error) error {
 	return <-done
 }
 
-// neededToRun returns the program and, as the race detector links libc, its loader's folder.
-func neededToRun(program string) ([]string, error) {
-	file, err := elf.Open(program)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	for _, segment := range file.Progs {
-		if segment.Type == elf.PT_INTERP {
-			name, err := io.ReadAll(segment.Open())
-			if err != nil {
-				return nil, err
-			}
-			loader, err := filepath.EvalSymlinks(strings.TrimRight(string(name), "\x00"))
-			return []string{program, filepath.Dir(loader)}, err
-		}
-	}
-	return []string{program}, nil
-}
-
 func confineThread(readable []string) error {
 	all := everything()
-	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&all)), unsafe.Sizeof(all), 0)
+	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET,
+		uintptr(unsafe.Pointer(&all)), unsafe.Sizeof(all), 0)
 	if errno != 0 {
 		return errno
 	}
 	defer unix.Close(int(ruleset))
 	for _, path := range readable {
-		if err := allowReading(ruleset, path); err != nil {
+		err := allowReading(ruleset, path)
+		if err != nil && !errors.Is(err, unix.ENOENT) {
 			return err
 		}
 	}
@@ -139,7 +118,8 @@ func allowReading(ruleset uintptr, path string) error {
 		Allowed_access: unix.LANDLOCK_ACCESS_FS_READ_FILE | unix.LANDLOCK_ACCESS_FS_EXECUTE,
 		Parent_fd:      int32(fd),
 	}
-	_, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0)
+	_, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE,
+		ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0)
 	if errno != 0 {
 		return errno
 	}

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package child
+
+import "errors"
+
+func install([]byte) error { return errors.ErrUnsupported }

@@ -1,0 +1,47 @@
+package grading
+
+import (
+	"context"
+	"fmt"
+
+	"example.com/retrykata/cmd/grade/internal/play"
+	"example.com/retrykata/cmd/grade/internal/result"
+	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/grader/scenario"
+)
+
+func playPlan(ctx context.Context, plan *rules.Plan, player *play.Player) (rules.Outcome, error) {
+	return plan.Grade(func(batch []scenario.Scenario) ([]*scenario.Trace, error) {
+		return player.Play(ctx, batch)
+	})
+}
+
+// wantFullMarks judges the reference when the machine is checked. It takes
+// every rule, since a check is remembered for runs that choose others.
+func wantFullMarks(ctx context.Context, player *play.Player) error {
+	outcome, err := playPlan(ctx, rules.NewPlan(rules.All()), player)
+	if err != nil {
+		return err
+	}
+	for _, verdict := range outcome.Verdicts {
+		if verdict.Status != rules.Pass {
+			return fmt.Errorf("the reference did not pass %s: %s", verdict.Rule.ID, verdict.Message)
+		}
+	}
+	return nil
+}
+
+func (g *Grader) protections() result.Protections {
+	landlock := g.machine.Jail.Landlock()
+	denied := g.machine.Denied
+	layers := []string{}
+	for _, layer := range g.machine.Jail.Layers {
+		layers = append(layers, string(layer))
+	}
+	return result.Protections{
+		Screen: true, Limits: true, Sandbox: layers,
+		LandlockFiles: landlock.Files, LandlockTCP: landlock.TCP, LandlockUDP: landlock.UDP,
+		ReadsDenied: denied.Reads, WritesDenied: denied.Writes,
+		ProcessesDenied: denied.Processes, NetworkDenied: denied.Network,
+	}
+}

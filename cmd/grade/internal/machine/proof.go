@@ -1,0 +1,83 @@
+package machine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/retrykata/cmd/grade/internal/build"
+	"example.com/retrykata/cmd/grade/internal/cache"
+	"example.com/retrykata/cmd/grade/internal/play"
+	"example.com/retrykata/cmd/grade/internal/sandbox"
+	"example.com/retrykata/cmd/grade/internal/scratch"
+	"example.com/retrykata/cmd/grade/internal/screen"
+	"example.com/retrykata/cmd/grade/internal/submission"
+)
+
+// A Proof records that the reference, built with a kit, earned full marks in a jail.
+type Proof struct {
+	Jail   sandbox.Jail
+	Denied Denied
+}
+
+func proofFile(kit *build.Kit) string {
+	return filepath.Join(kit.Dir, "proof-"+cache.Digest(sandbox.System()))
+}
+
+// proof returns the proof for the kit on this system, and makes one if there is none.
+func (m *Machine) proof(ctx context.Context) (Proof, error) {
+	proof, found := cache.Load[Proof](proofFile(m.Kit))
+	if found {
+		return proof, nil
+	}
+	reference, err := m.exam.submission(build.CanaryPackage)
+	if err != nil {
+		return Proof{}, err
+	}
+	dir, err := scratch.New()
+	if err != nil {
+		return Proof{}, err
+	}
+	defer os.RemoveAll(dir)
+	program, err := m.Kit.Build(ctx, dir, reference, screen.Imports(reference))
+	if err != nil {
+		return Proof{}, err
+	}
+
+	for i, jail := range sandbox.Jails(program.Path) {
+		proof, err = m.tryJail(ctx, program, jail)
+		if err == nil {
+			if i == 0 || proof.Denied.Writes && proof.Denied.Processes { // never settle for one that holds less
+				_ = cache.Save(proofFile(m.Kit), proof) // it only saves time
+			}
+			return proof, nil
+		}
+		if adviceOn(err) != "" && !errors.Is(err, fs.ErrPermission) { // which may be the jail's doing
+			break
+		}
+	}
+	return Proof{}, err
+}
+
+func (m *Machine) tryJail(ctx context.Context, program *build.Program, jail sandbox.Jail) (Proof, error) {
+	player := play.New(program.Path, jail, program.CPU)
+	denied, err := sendCanary(ctx, player, filepath.Dir(program.Path))
+	if err != nil {
+		return Proof{}, err
+	}
+	return Proof{Jail: jail, Denied: denied}, m.exam.Judge(ctx, player)
+}
+
+// submission returns the reference, with some packages imported for their side effects.
+func (e Exam) submission(imports ...string) (*submission.Submission, error) {
+	const clause = "\npackage retry"
+	source := "\n" + e.Reference
+	for _, imported := range imports {
+		source = strings.Replace(source, clause, fmt.Sprintf("%s; import _ %q", clause, imported), 1)
+	}
+	return submission.Read("retry.go", strings.NewReader(source))
+}

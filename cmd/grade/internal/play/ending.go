@@ -1,0 +1,127 @@
+package play
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"example.com/retrykata/grader/scenario"
+)
+
+// An ending is why a child stopped before its last scenario was over.
+type ending struct {
+	trace scenario.Trace // of the scenario that it did not finish
+	state string         // of the process, as in "exit status 3"
+	blame blame
+	fault error // if there is one, then not even a repeat makes this the submission's doing
+}
+
+// blame says what more it takes to charge an ending to the submission.
+type blame int
+
+const (
+	certain    blame = iota // nothing: the Go runtime or the probe saw it happen
+	ifHealthy               // that a right answer does not end so on this machine
+	ifRepeated              // that too, and that a second process ends in the same way
+)
+
+// remains are the evidence that a child leaves.
+type remains struct {
+	log
+	limit    string // that it passed, if any
+	state    string
+	exitCode int    // -1 if a signal ended it
+	memory   uint64 // the most that it was seen to use
+	head     string // the start of what it printed in the last scenario
+	tail     string // the end of that, and often the whole
+}
+
+func (c *child) remains(l log, limit string) remains {
+	end := size(c.output)
+	return remains{
+		log: l, limit: limit, memory: c.Usage().Memory,
+		state: c.cmd.ProcessState.String(), exitCode: c.cmd.ProcessState.ExitCode(),
+		head: excerpt(c.output, l.printed, end, keptOutput),
+		tail: excerpt(c.output, max(l.printed, end-searched), end, searched),
+	}
+}
+
+// ExitedDetail starts the Detail of a trace whose process ended itself.
+const ExitedDetail = "it ended the whole process"
+
+var (
+	crashReport = regexp.MustCompile(`(?m)(?:^|[^\t])(panic: |fatal error: |runtime: goroutine stack exceeds)`)
+
+	// ownCrash is the first line of a crash that only a program's own code can cause.
+	ownCrash = regexp.MustCompile(`^(panic: |fatal error: (stack overflow|concurrent map|sync: |.*synctest))`)
+)
+
+func postMortem(r remains) *ending {
+	e := &ending{trace: *cmp.Or(r.cut, &scenario.Trace{Abort: scenario.Killed}), state: r.state, blame: ifRepeated}
+	e.trace.Output = ownOutput(r.head)
+	crashes := crashReport.FindAllStringSubmatchIndex(r.tail, -1)
+
+	switch {
+	case r.signs == 0:
+		e.fault = &StartError{State: r.state, Output: lastWords(r.tail)}
+	case e.trace.Abort == scenario.Stalled:
+		e.blame = certain
+	case r.garbled:
+		e.trace.Detail = "it garbled the grader's records"
+	case r.limit != "":
+		e.trace.Detail = r.limit
+		e.blame = ifHealthy
+	case r.exitCode == 2 && len(crashes) > 0:
+		e.trace.Stack = r.tail[crashes[len(crashes)-1][2]:]
+		e.trace.Detail = causeOfCrash(e.trace.Stack)
+		if strings.HasPrefix(r.tail, r.head) { // so the report's start may be in the head
+			e.trace.Output = ownOutput(r.head[:min(len(r.head), crashes[0][2])])
+		}
+		if ownCrash.MatchString(e.trace.Stack) {
+			e.blame = certain
+		}
+	case r.exitCode == 1:
+		e.trace.Detail = ExitedDetail + ", as os.Exit(1) and log.Fatal do"
+	case r.exitCode >= 0:
+		e.trace.Detail = fmt.Sprintf("%s, as os.Exit(%d) does", ExitedDetail, r.exitCode)
+	case r.memory > memoryAlarm/3:
+		e.trace.Detail = outOfMemory // the machine ran out before the limit did
+	default:
+		e.fault = fmt.Errorf("something outside the grader stopped the submission (%s)", r.state)
+	}
+	return e
+}
+
+func causeOfCrash(report string) string {
+	first, _, _ := strings.Cut(report, "\n")
+	if value, found := strings.CutPrefix(first, "panic: "); found {
+		return "a panic that no caller could recover ended the process: " + value
+	}
+	if first == "fatal error: stack overflow" {
+		return "it recursed until the stack overflowed"
+	}
+	return strings.Replace(first, "fatal error", "it crashed", 1)
+}
+
+// A StartError is a process that left no traces at all: it did not get as far
+// as the submission's code, or could not write them.
+type StartError struct {
+	State  string
+	Output string
+}
+
+func (e *StartError) Error() string {
+	return fmt.Sprintf("the probe could not run, or could not write its records (%s): %s", e.State, e.Output)
+}
+
+// lastWords returns the start and the end of what a process printed: a crash
+// gives its cause first, and the probe gives its own last.
+func lastWords(printed string) string {
+	const half = 300
+	printed = strings.TrimSpace(printed)
+	if len(printed) <= 2*half {
+		return printed
+	}
+	return printed[:half] + " … " + printed[len(printed)-half:]
+}
