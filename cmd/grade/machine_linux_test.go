@@ -34,7 +34,11 @@ func TestMachineWithAFullDisk(t *testing.T) {
 
 	// Just short of enough, the program fits and its records do not.
 	var tight int
-	for _, room := range []int{4, 16, 64, 512, enough / 2, enough - 512, enough - 256, enough - 128, enough - 64, enough - 32} {
+	rooms := []int{4, 16, 64, 512, enough / 2}
+	for short := 16; short <= 320; short += 16 {
+		rooms = append(rooms, enough-short)
+	}
+	for _, room := range rooms {
 		out := withRoom(room)
 		if out.code == 2 {
 			assert.Contains(t, out.stderr, "TMPDIR")
@@ -114,6 +118,7 @@ func TestMachineWhoseCacheIsDeletedInMidRun(t *testing.T) {
 
 			require.NoError(t, os.WriteFile(once, nil, 0o666))
 			assert.Contains(t, w.passes(w.grade("retry.go")).stderr, "mending")
+			w.healthy()
 			require.NoError(t, os.WriteFile(always, nil, 0o666))
 			w.stops(w.grade("retry.go"), "GRADE_CACHE")
 			require.NoError(t, os.Remove(always))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"syscall"
 
 	"example.com/retrykata/grader/scenario"
 )
@@ -64,7 +65,7 @@ func postMortem(r remains) *ending {
 
 	switch {
 	case r.signs == 0:
-		e.fault = &StartError{State: r.state, Output: lastWords(r.tail)}
+		e.fault = startError(r)
 	case e.trace.Abort == scenario.Stalled:
 		e.blame = certain
 	case r.garbled:
@@ -113,6 +114,18 @@ type StartError struct {
 
 func (e *StartError) Error() string {
 	return fmt.Sprintf("the probe could not run, or could not write its records (%s): %s", e.State, e.Output)
+}
+
+func startError(r remains) *StartError {
+	const firstErrno = 100 // see giveUp in the child
+	printed := r.tail
+	if r.exitCode > firstErrno && r.exitCode < 256 {
+		cause := syscall.Errno(r.exitCode - firstErrno).Error()
+		if !strings.Contains(printed, cause) {
+			printed += "\n" + cause
+		}
+	}
+	return &StartError{State: r.state, Output: lastWords(printed)}
 }
 
 // lastWords returns the start and the end of what a process printed: a crash

@@ -6,6 +6,7 @@ package child
 
 import (
 	"bufio"
+	"errors"
 	"io"
 	"os"
 	"runtime"
@@ -65,10 +66,12 @@ func confine(input *bufio.Reader) error {
 
 // giveUp ends the process over a fault of the machine's. It says so by leaving
 // no traces at all, which a full disk cannot prevent and a submission cannot fake.
+// There may be no room for words either, so the exit code is 100 more than the error's number.
 func giveUp(err error) {
 	_ = traceFile.Truncate(0)
 	_, _ = parent.output.WriteString("\n" + err.Error() + "\n")
-	syscall.Exit(1)
+	number, _ := errors.AsType[syscall.Errno](err)
+	syscall.Exit(100 + int(number))
 }
 
 // awaitHangUp reports where the submission is once the parent loses patience, or dies.
