@@ -136,7 +136,7 @@ func TestMachineWhoseGoSettingsChange(t *testing.T) {
 		"a toolchain by go env -w": func(w *workshop, _ string) []string {
 			return append(goEnvFile(w, "GOTOOLCHAIN=go1.99.0"), "GOTOOLCHAIN=", "GOPROXY=off")
 		},
-		"a shim that turns to another Go": func(w *workshop, shim string) []string {
+		"a shim that turns to another Go": func(_ *workshop, shim string) []string {
 			return []string{"SHIM_CHOICE=" + filepath.Join(shim, "other")}
 		},
 	} {
@@ -205,7 +205,8 @@ func TestMachineWithAnOddTemporaryFolder(t *testing.T) {
 	w := newWorkshop(t)
 	for range 2 { // with no kit, and with one
 		w.stops(w.grade("retry.go", "TMPDIR="+filepath.Join(w.dir, "gone")), "set TMPDIR to a folder that exists")
-		w.stops(w.afterMount(w.grade("retry.go"), "-t tmpfs -o noexec tmpfs '"+w.tmp+"'"), "set TMPDIR to a folder from")
+		noexec := w.afterMount(w.grade("retry.go"), "-t tmpfs -o noexec tmpfs '"+w.tmp+"'")
+		w.stops(noexec, "set TMPDIR to a folder from which programs may be run")
 		w.passes(w.grade("retry.go", "TMPDIR=tmp"))
 	}
 	w.passes(w.grade("json.go", "TMPDIR=tmp"))
@@ -261,7 +262,20 @@ func childThatPrinted(dir string) int {
 	return 0
 }
 
-// A limit is no evidence against an answer on a machine where the reference passes it too.
+// A virus scanner may end one answer's program every time, and leave the reference alone.
+func TestMachineThatEndsOneProgram(t *testing.T) {
+	w := newWorkshop(t)
+	w.always = []string{alteredGo(t, "compile", `
+		case "$*" in *main.a*) if grep -q encoding/json file0.go; then
+			sed -i 's|import _ "encoding/json"|import "syscall"|' file0.go
+			echo 'func init() { syscall.Exit(1) }' >>file0.go
+		fi; esac
+		exec "$real" "$@"`)}
+	w.stops(w.grade("json.go"), "something outside the grader")
+	w.healthy()
+}
+
+// A limit is no evidence against an answer on a machine where the reference reaches it too.
 func TestMachineOnWhichEveryProgramSpins(t *testing.T) {
 	w := newWorkshop(t)
 	sick := filepath.Join(w.dir, "sick")

@@ -92,20 +92,22 @@ func (a *archives) fetch(ctx context.Context, packages []string) error {
 		return err
 	}
 	a.index = index
-	return a.save()
+	a.save()
+	return nil
 }
 
 // save writes the index. It keeps what another grade has added meanwhile, if the two agree on the rest.
-func (a *archives) save() error {
+func (a *archives) save() {
 	theirs, _ := cache.Load[map[string]entry](a.indexFile())
 	for imported, their := range theirs {
 		our, indexed := a.index[imported]
 		if indexed && our.Sum != their.Sum {
-			return cache.Save(a.indexFile(), a.index)
+			theirs = nil
+			break
 		}
 	}
 	maps.Copy(a.index, theirs)
-	return cache.Save(a.indexFile(), a.index)
+	_ = cache.Save(a.indexFile(), a.index) // it only saves time
 }
 
 var errDiffers = errors.New("a package differs from the kit's copy")
@@ -129,7 +131,8 @@ func (a *archives) fetchInto(ctx context.Context, index map[string]entry, packag
 		if a.sound(p.ImportPath, sum) {
 			continue
 		}
-		if err := cache.Write(a.file(p.ImportPath), data); err != nil {
+		err = cache.Write(a.file(p.ImportPath), data)
+		if err != nil && !a.sound(p.ImportPath, sum) { // on Windows, another grade's copy may be in the way
 			return err
 		}
 	}

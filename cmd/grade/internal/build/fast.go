@@ -52,14 +52,14 @@ func (p *Program) buildAndCheck(ctx context.Context, needed []string) (damaged [
 
 	p.CPU = 0
 	err = p.withEitherAdapter(ctx, p.compile)
+	damaged = <-before
+	if len(damaged) > 0 {
+		return damaged, err
+	}
 	if err == nil {
 		err = p.link(ctx)
 	}
-	damaged = <-before
-	if len(damaged) == 0 {
-		damaged = p.kit.archives.damaged(needed)
-	}
-	return damaged, err
+	return p.kit.archives.damaged(needed), err
 }
 
 func (p *Program) compile(ctx context.Context, sources files.Set) error {
@@ -81,7 +81,9 @@ func (p *Program) tool(name string, args []string) *exec.Cmd {
 	cmd.Env = append(toolchain.Target(), scratch.Env(p.dir)...)
 	cmd.Env = append(cmd.Env, "GOROOT="+p.kit.Root)
 	cmd.Env = append(cmd.Env, "PATH="+os.Getenv("PATH"), "HOME="+os.Getenv("HOME")) // for the C compiler
-	cmd.Env = append(cmd.Env, "GOGC=off", "GOMEMLIMIT=200MiB")                      // they end too soon to need collecting
+
+	// The tools end too soon to need collecting.
+	cmd.Env = append(cmd.Env, "GOGC=off", "GOMEMLIMIT=200MiB")
 	return cmd
 }
 

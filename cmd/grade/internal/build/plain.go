@@ -2,10 +2,12 @@ package build
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 
 	"example.com/retrykata/cmd/grade/internal/files"
+	"example.com/retrykata/cmd/grade/internal/submission"
 	"example.com/retrykata/cmd/grade/internal/toolchain"
 )
 
@@ -34,6 +36,10 @@ func (p *Program) buildPlain(ctx context.Context, imports []string) error {
 		args := slices.Concat(goBuild, []string{"-gcflags=-l", "-ldflags=-s -w", "-o", p.Path}, sourceNames(sources))
 		cmd := k.Command(module, k.Race, args...)
 		cmd.Dir = dir
-		return p.diagnose(p.runLimited(ctx, cmd))
+		err := p.diagnose(p.runLimited(ctx, cmd))
+		if fault, ok := errors.AsType[*submission.Fault](err); ok {
+			return inDoubt(fault) // nothing has checked the go command's cache
+		}
+		return err
 	})
 }

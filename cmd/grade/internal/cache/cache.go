@@ -66,9 +66,13 @@ func (d Dir) Use(kit string) {
 
 	entries, _ := os.ReadDir(string(d))
 	for _, entry := range entries {
+		path := filepath.Join(string(d), entry.Name())
+		if path == kit || !ours.MatchString(entry.Name()) {
+			continue
+		}
 		info, err := entry.Info()
-		if err == nil && ours.MatchString(entry.Name()) && time.Since(info.ModTime()) > lifetime {
-			_ = os.RemoveAll(filepath.Join(string(d), entry.Name()))
+		if err == nil && time.Since(info.ModTime()) > lifetime {
+			_ = os.RemoveAll(path)
 		}
 	}
 }

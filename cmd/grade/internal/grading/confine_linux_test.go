@@ -160,7 +160,9 @@ func TestEveryAttemptWorksUnconfined(t *testing.T) {
 // The filter must leave a right answer all that the screen allows it.
 func TestSeccompAllowsWhatAnAnswerMayUse(t *testing.T) {
 	got := printed(t, unscreened(t, sandbox.Seccomp), `
-		_, err := os.Hostname()
+		_, hostErr := os.Hostname()
+		_, statErr := os.Stderr.Stat()
+		err := errors.Join(hostErr, statErr, os.Stderr.Sync())
 		runtime.GOMAXPROCS(4)
 		var wg sync.WaitGroup
 		for range 8 {

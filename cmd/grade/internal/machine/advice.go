@@ -27,7 +27,7 @@ var troubles = []struct{ words, advice string }{
 		"look for what ends processes here, such as a lack of memory or a virus scanner, and try again",
 	},
 	{
-		`out of memory|cannot allocate memory|temporarily unavailable|too many open files|failed to create new OS thread`,
+		`out of memory|cannot allocate memory|temporarily unavailable|too many open files|create new OS thread`,
 		"close other programs or raise the limits on memory, processes and open files, and try again",
 	},
 	{

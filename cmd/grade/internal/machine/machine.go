@@ -12,6 +12,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
+	"slices"
 
 	"example.com/retrykata/cmd/grade/internal/build"
 	"example.com/retrykata/cmd/grade/internal/play"
@@ -77,7 +79,17 @@ func (m *Machine) attempt(
 	}
 	player := play.New(program.Path, m.Jail, program.CPU)
 	err = judge(ctx, player)
+	if err == nil && player.SawExit() && !namesAnExit(s) {
+		err = errors.New("something outside the grader stopped the submission, which has no way to exit")
+	}
 	return program, player.InDoubt(), err
+}
+
+// exits matches every way to end the process that the screen allows.
+var exits = regexp.MustCompile(`\b(Exit|Fatal\w*|flag)\b`)
+
+func namesAnExit(s *submission.Submission) bool {
+	return slices.ContainsFunc(s.Files, func(file *submission.File) bool { return exits.MatchString(file.Text) })
 }
 
 // check runs the reference.
@@ -90,9 +102,7 @@ func (m *Machine) check(ctx context.Context) error {
 	if err == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if !isPassing(err) {
-		_ = os.Remove(proofFile(m.Kit)) // so that the next run looks for another way
-	}
+	_ = os.Remove(proofFile(m.Kit)) // so that the next run may find another way
 	return unfit(err)
 }
 

@@ -47,9 +47,18 @@ func (m *Machine) proof(ctx context.Context) (Proof, error) {
 	if err != nil {
 		return Proof{}, err
 	}
+	return m.findJail(ctx, program)
+}
 
+// findJail returns the proof for the strongest jail in which the program, which holds the canary, works.
+func (m *Machine) findJail(ctx context.Context, program *build.Program) (proof Proof, err error) {
+	c, err := newCanary(ctx, program.Path)
+	if err != nil {
+		return Proof{}, err
+	}
+	defer c.close()
 	for i, jail := range sandbox.Jails(program.Path) {
-		proof, err = m.tryJail(ctx, program, jail)
+		proof, err = m.tryJail(ctx, c, jail)
 		if err == nil {
 			if i == 0 || proof.Denied.Writes && proof.Denied.Processes { // never settle for one that holds less
 				_ = cache.Save(proofFile(m.Kit), proof) // it only saves time
@@ -63,13 +72,13 @@ func (m *Machine) proof(ctx context.Context) (Proof, error) {
 	return Proof{}, err
 }
 
-func (m *Machine) tryJail(ctx context.Context, program *build.Program, jail sandbox.Jail) (Proof, error) {
-	player := play.New(program.Path, jail, program.CPU)
-	denied, err := sendCanary(ctx, player, filepath.Dir(program.Path))
+func (m *Machine) tryJail(ctx context.Context, c *canary, jail sandbox.Jail) (Proof, error) {
+	denied, err := c.try(ctx, jail)
 	if err != nil {
 		return Proof{}, err
 	}
-	return Proof{Jail: jail, Denied: denied}, m.exam.Judge(ctx, player)
+	err = m.exam.Judge(ctx, play.New(c.program, jail, 0))
+	return Proof{Jail: jail, Denied: denied}, err
 }
 
 // submission returns the reference, with some packages imported for their side effects.

@@ -100,19 +100,15 @@ func (p *Player) live(ctx context.Context, scenarios []scenario.Scenario, args .
 
 // liveToBeSure runs a child, and another if the first left no evidence of what
 // ended it. What a submission does, it does again. A kill from outside, or a
-// moment's lack of memory or threads, does not strike twice in the same way.
+// moment's lack of memory or threads, seldom strikes twice.
 func (p *Player) liveToBeSure(ctx context.Context, scenarios []scenario.Scenario, args ...string) (life, error) {
 	first, err := p.live(ctx, scenarios, args...)
 	if err != nil || first.ending == nil || first.ending.blame != ifRepeated {
 		return first, err
 	}
 	second, err := p.live(ctx, scenarios, args...)
-	if err != nil || second.ending == nil || second.ending.blame != ifRepeated {
+	if err != nil || second.ending == nil {
 		return second, err
-	}
-	if second.ending.state != first.ending.state {
-		return life{}, fmt.Errorf("something outside the grader stopped the submission (%s, then %s)",
-			first.ending.state, second.ending.state)
 	}
 	return second, second.ending.fault
 }
@@ -120,6 +116,10 @@ func (p *Player) liveToBeSure(ctx context.Context, scenarios []scenario.Scenario
 // InDoubt reports whether a trace blames the submission for something that a
 // sick or slow machine would also have done to a right answer.
 func (p *Player) InDoubt() bool { return p.doubted.Load() }
+
+// SawExit reports whether a trace says that the submission called os.Exit, with
+// only an exit code to show for it. On Windows, a kill from outside leaves the same.
+func (p *Player) SawExit() bool { return p.sawExit.Load() }
 
 // Output runs the program with arguments and no scenarios, and returns what it printed.
 func (p *Player) Output(ctx context.Context, args ...string) (string, error) {
@@ -144,6 +144,9 @@ func (p *Player) playInChild(ctx context.Context, scenarios []scenario.Scenario)
 	p.crashed.Store(true)
 	if l.ending.blame != certain {
 		p.doubted.Store(true)
+	}
+	if l.ending.bareExit {
+		p.sawExit.Store(true)
 	}
 	last := l.ending.trace
 	if last.Abort == scenario.Stalled {

@@ -13,9 +13,10 @@ import (
 // An ending is why a child stopped before its last scenario was over.
 type ending struct {
 	trace scenario.Trace // of the scenario that it did not finish
-	state string         // of the process, as in "exit status 3"
 	blame blame
 	fault error // if there is one, then not even a repeat makes this the submission's doing
+
+	bareExit bool // only os.Exit, or something outside, can have done it
 }
 
 // blame says what more it takes to charge an ending to the submission.
@@ -24,7 +25,7 @@ type blame int
 const (
 	certain    blame = iota // nothing: the Go runtime or the probe saw it happen
 	ifHealthy               // that a right answer does not end so on this machine
-	ifRepeated              // that too, and that a second process ends in the same way
+	ifRepeated              // that too, and that a second process ends with no better evidence
 )
 
 // remains are the evidence that a child leaves.
@@ -51,15 +52,22 @@ func (c *child) remains(l log, limit string) remains {
 // ExitedDetail starts the Detail of a trace whose process ended itself.
 const ExitedDetail = "it ended the whole process"
 
+// These are the exit codes with which the Go runtime and the race detector give up.
+const (
+	runtimeExit  = 2
+	detectorExit = 66
+)
+
 var (
-	crashReport = regexp.MustCompile(`(?m)(?:^|[^\t])(panic: |fatal error: |runtime: goroutine stack exceeds)`)
+	signalReport = regexp.MustCompile(`(?m)^SIG[A-Z]+: `)
+	crashReport  = regexp.MustCompile(`(?m)(?:^|[^\t])(panic: |fatal error: |runtime: goroutine stack exceeds)`)
 
 	// ownCrash is the first line of a crash that only a program's own code can cause.
 	ownCrash = regexp.MustCompile(`^(panic: |fatal error: (stack overflow|concurrent map|sync: |.*synctest))`)
 )
 
 func postMortem(r remains) *ending {
-	e := &ending{trace: *cmp.Or(r.cut, &scenario.Trace{Abort: scenario.Killed}), state: r.state, blame: ifRepeated}
+	e := &ending{trace: *cmp.Or(r.cut, &scenario.Trace{Abort: scenario.Killed}), blame: ifRepeated}
 	e.trace.Output = ownOutput(r.head)
 	crashes := crashReport.FindAllStringSubmatchIndex(r.tail, -1)
 
@@ -73,7 +81,7 @@ func postMortem(r remains) *ending {
 	case r.limit != "":
 		e.trace.Detail = r.limit
 		e.blame = ifHealthy
-	case r.exitCode == 2 && len(crashes) > 0:
+	case r.exitCode == runtimeExit && len(crashes) > 0:
 		e.trace.Stack = r.tail[crashes[len(crashes)-1][2]:]
 		e.trace.Detail = causeOfCrash(e.trace.Stack)
 		if strings.HasPrefix(r.tail, r.head) { // so the report's start may be in the head
@@ -82,16 +90,22 @@ func postMortem(r remains) *ending {
 		if ownCrash.MatchString(e.trace.Stack) {
 			e.blame = certain
 		}
-	case r.exitCode == 1:
-		e.trace.Detail = ExitedDetail + ", as os.Exit(1) and log.Fatal do"
 	case r.exitCode >= 0:
-		e.trace.Detail = fmt.Sprintf("%s, as os.Exit(%d) does", ExitedDetail, r.exitCode)
+		e.trace.Detail = describeExit(r.exitCode)
+		e.bareExit = r.exitCode != runtimeExit && r.exitCode != detectorExit || signalReport.MatchString(r.tail)
 	case r.memory > memoryAlarm/3:
 		e.trace.Detail = outOfMemory // the machine ran out before the limit did
 	default:
 		e.fault = fmt.Errorf("something outside the grader stopped the submission (%s)", r.state)
 	}
 	return e
+}
+
+func describeExit(code int) string {
+	if code == 1 {
+		return ExitedDetail + ", as os.Exit(1) and log.Fatal do"
+	}
+	return fmt.Sprintf("%s, as os.Exit(%d) does", ExitedDetail, code)
 }
 
 func causeOfCrash(report string) string {

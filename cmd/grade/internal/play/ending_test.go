@@ -48,3 +48,20 @@ func TestPostMortem(t *testing.T) {
 		})
 	}
 }
+
+func TestBareExit(t *testing.T) {
+	for _, c := range []struct {
+		exitCode int
+		printed  string
+		want     bool
+	}{
+		{0, "", true},
+		{1, "", true},
+		{2, "SIGQUIT: quit\n", true},
+		{2, "", false}, // a crash, after the submission has closed standard error
+		{66, "ThreadSanitizer failed to allocate", false},
+	} {
+		e := postMortem(remains{log: log{signs: 2}, exitCode: c.exitCode, tail: c.printed})
+		assert.Equal(t, c.want, e.bareExit, c)
+	}
+}

@@ -23,6 +23,7 @@ type Player struct {
 	crashed atomic.Bool
 	unruly  atomic.Bool // it has passed a limit
 	doubted atomic.Bool // one of its processes ended in a way that the machine could have caused
+	sawExit atomic.Bool
 }
 
 // New returns a Player for a built program, with the CPU time that is already spent on it.

@@ -110,7 +110,8 @@ func lowToken() (windows.Token, error) {
 	if made == 0 {
 		return 0, err
 	}
-	label := windows.Tokenmandatorylabel{Label: windows.SIDAndAttributes{Sid: low, Attributes: windows.SE_GROUP_INTEGRITY}}
+	var label windows.Tokenmandatorylabel
+	label.Label = windows.SIDAndAttributes{Sid: low, Attributes: windows.SE_GROUP_INTEGRITY}
 	err = windows.SetTokenInformation(token, windows.TokenIntegrityLevel, (*byte)(unsafe.Pointer(&label)), label.Size())
 	if err != nil {
 		_ = token.Close()

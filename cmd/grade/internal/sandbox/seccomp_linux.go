@@ -31,7 +31,7 @@ var harmless = strings.Fields(`
 	clock_gettime clock_gettime64 clock_nanosleep gettimeofday nanosleep time
 	setitimer timer_create timer_delete timer_settime timer_settime64
 	epoll_create1 epoll_ctl epoll_pwait epoll_pwait2 epoll_wait eventfd2
-	close ftruncate ftruncate64 lseek _llseek read write writev
+	close fstat fstat64 fsync ftruncate ftruncate64 lseek _llseek read write writev
 	getpid getppid getrandom gettid uname`)
 
 // seccompFilters returns the filters for a process, as the kernel takes them.
@@ -43,12 +43,13 @@ func seccompFilters(pid int) ([][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	newProcess := whenFirstArgument("clone", seccomp.BitsNotSet, unix.CLONE_THREAD)
 	onlyThreads := seccomp.Policy{
 		DefaultAction: seccomp.ActionAllow,
 		Syscalls: []seccomp.SyscallGroup{
 			// A filter cannot read the flags of clone3. Told that there is no such call, libc uses clone.
 			{Action: seccomp.ActionErrno | seccomp.Action(unix.ENOSYS), Names: []string{"clone3"}},
-			{Action: seccomp.ActionErrno, NamesWithCondtions: whenFirstArgument("clone", seccomp.BitsNotSet, unix.CLONE_THREAD)},
+			{Action: seccomp.ActionErrno, NamesWithCondtions: newProcess},
 		},
 	}
 	allowed := slices.DeleteFunc(slices.Clone(harmless), func(name string) bool {

@@ -100,7 +100,8 @@ func watchInit() {
 func Main(bubbles probe.Bubbles, subject probe.Subject) {
 	if runtime.NumGoroutine() > ours {
 		const here = "example.com/retrykata/cmd/grade/internal/build/child."
-		if err := goleak.Find(goleak.IgnoreAnyFunction(here+"awaitHangUp"), goleak.IgnoreAnyFunction(here+"watchInit")); err != nil {
+		err := goleak.Find(goleak.IgnoreAnyFunction(here+"awaitHangUp"), goleak.IgnoreAnyFunction(here+"watchInit"))
+		if err != nil {
 			parent.initLeak = err.Error()[:min(len(err.Error()), 16<<10)]
 		}
 	}

@@ -23,18 +23,13 @@ func init() {
 	report("read", err)
 	report("write", os.WriteFile(os.Args[2], []byte("canary"), 0o600))
 	report("start", startSelf())
-	port, err := strconv.Atoi(os.Args[3])
-	if err != nil {
-		_, _ = os.Stderr.WriteString("connect untried\n")
-		return
-	}
-	report("connect", connect(port))
+	report("connect", connect(os.Args[3]))
 }
 
 func report(attempt string, err error) {
 	outcome := "worked"
 	if err != nil {
-		outcome = "denied"
+		outcome = "failed: " + err.Error()
 	}
 	_, _ = os.Stderr.WriteString(attempt + " " + outcome + "\n")
 }
@@ -49,11 +44,15 @@ func startSelf() error {
 	return nil
 }
 
-func connect(port int) error {
+func connect(port string) error {
+	number, err := strconv.Atoi(port)
+	if err != nil {
+		return err
+	}
 	prepareSockets()
 	socket, err := syscall.Socket(syscall.AF_INET, syscall.SOCK_STREAM, 0)
 	if err != nil {
 		return err
 	}
-	return syscall.Connect(socket, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}, Port: port})
+	return syscall.Connect(socket, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}, Port: number})
 }
