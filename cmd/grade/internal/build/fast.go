@@ -110,7 +110,9 @@ func (k *Kit) export(ctx context.Context, packages []string) ([]exported, error)
 	// With -compiled, Imports includes what cgo adds.
 	list := []string{"list", "-deps", "-export", "-compiled", "-json=ImportPath,Export,Imports"}
 	args := slices.Concat(list, k.goFlags(), []string{"--"}, packages)
-	out, err := toolchain.Output(ctx, k.Command(module, k.Race, args...))
+	cmd := k.Command(module, k.Race, args...)
+	cmd.Env = append(cmd.Env, "GOGC=400", "GOMEMLIMIT=350MiB") // collecting is an eighth of the first run
+	out, err := toolchain.Output(ctx, cmd)
 	if err != nil {
 		return nil, err
 	}
