@@ -39,7 +39,7 @@ func (p *Program) buildFast(ctx context.Context, imports []string) error {
 	}
 	damaged, err = p.buildAndCheck(ctx, needed)
 	if len(damaged) > 0 {
-		return fmt.Errorf("something keeps changing %s; set GRADE_CACHE to a folder that is left alone", k.Dir)
+		return fmt.Errorf("something keeps changing %s\nset GRADE_CACHE to a folder that is left alone", k.Dir)
 	}
 	return err
 }

@@ -8,12 +8,14 @@
 package machine
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"io/fs"
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 
 	"example.com/retrykata/cmd/grade/internal/build"
 	"example.com/retrykata/cmd/grade/internal/play"
@@ -102,16 +104,19 @@ func (m *Machine) check(ctx context.Context) error {
 	if err == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	_ = os.Remove(proofFile(m.Kit)) // so that the next run may find another way
+	if !isPassing(err) || errors.Is(err, fs.ErrPermission) { // which may be the jail's doing
+		_ = os.Remove(proofFile(m.Kit)) // so that the next run looks for another way
+	}
 	return unfit(err)
 }
 
 // unfit is the error for a machine on which the reference fails. It does not
 // wrap the cause, which might be taken for a fault of the submission's.
 func unfit(cause error) error {
-	advice := adviceOn(cause)
-	if advice == "" {
-		advice = "try again; if it stays, run go clean -cache, and check that go test -race works here"
+	text := "a right answer fails on this machine, so nothing can be marked: " + cause.Error()
+	if strings.Contains(text, "\nset ") { // packages cache and scratch name their own settings
+		return errors.New(text)
 	}
-	return fmt.Errorf("a right answer fails on this machine, so nothing can be marked: %s\n%s", cause.Error(), advice)
+	advice := cmp.Or(adviceOn(cause), "try again; if it stays, run go clean -cache, and check that go test works here")
+	return errors.New(text + "\n" + advice)
 }
