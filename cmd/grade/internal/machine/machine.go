@@ -80,6 +80,9 @@ func (m *Machine) attempt(
 		return nil, errors.Is(err, build.ErrInDoubt), err
 	}
 	player := play.New(program.Path, m.Jail, program.CPU)
+	if m.Kit.Plain && m.Kit.Race {
+		player.DoubleMemory() // the detector then watches fmt and errors too, and shadows all that they write
+	}
 	err = judge(ctx, player)
 	if err == nil && player.SawExit() && !namesAnExit(s) {
 		err = errors.New("something outside the grader stopped the submission, which has no way to exit")

@@ -22,6 +22,19 @@ type child struct {
 	cmd            *exec.Cmd
 	hangUp         io.Closer // closing it asks for the stacks
 	traces, output *os.File
+	roomy          bool
+}
+
+// DoubleMemory doubles the limits on memory. Call it before anything is played.
+func (p *Player) DoubleMemory() { p.roomy = true }
+
+// Usage is what counts against the limits.
+func (c *child) Usage() sandbox.Usage {
+	usage := c.Process.Usage()
+	if c.roomy {
+		usage.Memory /= 2
+	}
+	return usage
 }
 
 // environment is all that a child is given.
@@ -81,7 +94,7 @@ type life struct {
 
 // live runs one child to its end.
 func (p *Player) live(ctx context.Context, scenarios []scenario.Scenario, args ...string) (life, error) {
-	c := &child{}
+	c := &child{roomy: p.roomy}
 	defer c.removeFiles()
 	if err := c.start(exec.Command(p.program, args...), p.jail, scenarios); err != nil {
 		return life{}, fmt.Errorf("starting the submission: %w", err)

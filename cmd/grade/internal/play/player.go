@@ -19,6 +19,7 @@ import (
 type Player struct {
 	program string
 	jail    sandbox.Jail
+	roomy   bool
 	cpuUsed atomic.Int64 // by all its processes, as a time.Duration
 	crashed atomic.Bool
 	unruly  atomic.Bool // it has passed a limit
