@@ -35,6 +35,7 @@ func classCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) },
 	}
 	flags.chosen.bind(cmd)
+	bindUnconfined(cmd)
 	cmd.Flags().StringVar(&flags.out, "out", "", "the `folder` for grades.csv, index.html and feedback")
 	cmd.Flags().StringVar(&flags.gradebook, "gradebook", "", "Canvas's export or Moodle's worksheet, a CSV `file`")
 	cmd.Flags().StringVar(&flags.column, "column", "", "the assignment's `title` or number in Canvas's export")
@@ -51,6 +52,9 @@ func (f *classFlags) run(cmd *cobra.Command, path string) error {
 	}
 	grader, err := f.chosen.grader(cmd)
 	if err != nil {
+		return err
+	}
+	if err := requireConfinement(cmd, grader); err != nil {
 		return err
 	}
 	list, err := f.openRoster(path, book)

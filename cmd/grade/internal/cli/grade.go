@@ -58,7 +58,7 @@ Exit 2: wrong usage, or the grader could not do its job.`,
 				return nil
 			}
 			if byScore && r.Score+rules.Points(grader.Rules())-r.MaxScore >= minScore {
-				return fmt.Errorf("whether it reaches %d depends on what went unchecked: %s", minScore, grading.NoRaceDetector)
+				return fmt.Errorf("whether it reaches %d depends on what went unchecked: %s", minScore, grader.WhyUnchecked())
 			}
 			return errFellShort
 		},
@@ -78,7 +78,7 @@ func checkMinScore(minScore int, grader *grading.Grader) error {
 	}
 	if checked := most - rules.Points(grader.Uncheckable()); minScore > checked {
 		return fmt.Errorf("--min-score %d cannot be reached here, where only %d points can be checked: %s",
-			minScore, checked, grading.NoRaceDetector)
+			minScore, checked, grader.WhyUnchecked())
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package play
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"time"
 
@@ -25,6 +24,7 @@ const (
 
 const (
 	outOfMemory = "it kept taking more memory, for data or for goroutines"
+	overBudget  = "it used up the time for all scenarios"
 	flooded     = "it printed without end"
 	spun        = "it kept running without calling fn or returning: a loop that never ends, or one that polls the clock"
 )
@@ -74,7 +74,7 @@ func (p *Player) supervise(ctx context.Context, c *child) (limit string, err err
 				limit = outOfMemory
 			}
 		case p.outOfTime():
-			limit = fmt.Sprintf("it was still running after %s of CPU in all", cpuBudget)
+			limit = overBudget
 		case progress.silence > maxSilence:
 			return "", errors.New("the submission's process got no time to run")
 		}

@@ -38,13 +38,16 @@ func writeJSON[T any](w io.Writer, value T) error {
 	return encoder.Encode(value)
 }
 
-// Headline says in a few words what a status means.
-func Headline(status result.Status) string {
+// Headline sums a result up in a few words.
+func Headline(r *result.Result) string {
+	if r.Status == result.Passed && len(r.Unchecked) > 0 {
+		return "every rule that could be checked passed"
+	}
 	return map[result.Status]string{
 		result.Passed:      "every rule passed",
 		result.Failed:      "not there yet",
 		result.NotStarted:  "not started",
 		result.BuildFailed: "it does not compile",
 		result.Refused:     "refused",
-	}[status]
+	}[r.Status]
 }

@@ -10,6 +10,7 @@ import (
 
 	"example.com/retrykata/cmd/grade/internal/result"
 	"example.com/retrykata/grader/judge"
+	"example.com/retrykata/grader/rules"
 )
 
 // detail is a rule's part of the text report, or the reason that nothing was run.
@@ -28,6 +29,7 @@ type junitSuite struct {
 	Name     string      `xml:"name,attr"`
 	Tests    int         `xml:"tests,attr"`
 	Failures int         `xml:"failures,attr"`
+	Skipped  int         `xml:"skipped,attr,omitempty"`
 	Errors   int         `xml:"errors,attr"`
 	Time     int         `xml:"time,attr"` // rules are judged on a fake clock
 	Cases    []junitCase `xml:"testcase"`
@@ -39,6 +41,11 @@ type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Time    int           `xml:"time,attr"`
 	Failure *junitFailure `xml:"failure"`
+	Skipped *junitSkip    `xml:"skipped"`
+}
+
+type junitSkip struct {
+	Message string `xml:"message,attr"`
 }
 
 type junitFailure struct {
@@ -57,6 +64,16 @@ func junit(w io.Writer, r *result.Result) error {
 			suite.Failures++
 		}
 		suite.Cases = append(suite.Cases, test)
+	}
+	for _, id := range r.Unchecked {
+		rule, err := rules.Find(id)
+		if err != nil {
+			return err
+		}
+		skip := &junitSkip{Message: "this machine could not fully check it"}
+		suite.Cases = append(suite.Cases, junitCase{Class: "retry." + string(rule.Stage), Name: id, Skipped: skip})
+		suite.Skipped++
+		suite.Tests++
 	}
 	text, err := xml.MarshalIndent(struct {
 		XMLName xml.Name   `xml:"testsuites"`

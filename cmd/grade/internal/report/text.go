@@ -83,7 +83,7 @@ func (s *sheet) moreHints(open []result.Rule) {
 }
 
 func (s *sheet) summary(r *result.Result) {
-	s.wrap(s.paint(fmt.Sprintf("%d/%d  ", r.Score, r.MaxScore), color.Bold), 2, r.Submission.Name+": "+Headline(r.Status))
+	s.wrap(s.paint(fmt.Sprintf("%d/%d  ", r.Score, r.MaxScore), color.Bold), 2, r.Submission.Name+": "+Headline(r))
 	s.line()
 	switch r.Status {
 	case result.NotStarted:

@@ -33,8 +33,8 @@ type Result struct {
 	MaxScore    int                  `json:"max_score"`
 	Stages      []Stage              `json:"stages"`
 	Rules       []Rule               `json:"rules"`
-	Unchecked []string `json:"unchecked,omitempty"` // rules that did not fail, but that this machine cannot fully check
-	FixOrder    []string             `json:"fix_order"` // the rules not passed, causes first
+	Unchecked   []string             `json:"unchecked,omitempty"` // rules that did not fail, but that this machine cannot fully check
+	FixOrder    []string             `json:"fix_order"`           // the rules not passed, causes first
 	Problems    []submission.Problem `json:"problems,omitempty"`
 	Notes       []string             `json:"notes,omitempty"` // what went unchecked
 	Submission  Submission           `json:"submission"`
@@ -86,6 +86,14 @@ type Protections struct {
 	LandlockFiles bool `json:"landlock_files"`
 	LandlockTCP   bool `json:"landlock_tcp"`
 	LandlockUDP   bool `json:"landlock_udp"`
+
+	Sandbox []string `json:"sandbox"` // the operating system's means that were used
+
+	// What a canary, confined as the submission was, tried and could not do.
+	ReadsDenied     bool `json:"reads_denied"`
+	WritesDenied    bool `json:"writes_denied"`
+	ProcessesDenied bool `json:"processes_denied"`
+	NetworkDenied   bool `json:"network_denied"`
 }
 
 // Checks says which optional checks were in force.
