@@ -36,7 +36,7 @@ func TestUnruly(t *testing.T) {
 	gradeAll(t, "answers", answers, func(t *testing.T, answer corpus.Answer, r *result.Result) {
 		require.Equal(t, result.Failed, r.Status, "%+v", r.Problems)
 		if answer.Rule != "" {
-			checkAnswer(t, answer, r)
+			checkMessage(t, answer, r)
 		}
 		if answer.Line != "" {
 			assert.Contains(t, fmt.Sprint(r.Rule(answer.Rule).Lines), answer.Line)

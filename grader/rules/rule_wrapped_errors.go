@@ -42,6 +42,7 @@ var wrappedErrorsRule = Rule{
 	},
 	Examples: []space.Point{
 		space.At(wrappedError),
+		space.At(errorWithIs),
 		space.At(shape(wrappedErrors, "with two %w", scenario.WrappedTwice)),
 		space.At(shape(wrappedErrors, "with an Is method that says no", scenario.WrapperWithIs)),
 		space.At(uncomparableError, entryIn(scenario.UncomparableIs)),

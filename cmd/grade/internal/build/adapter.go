@@ -57,6 +57,10 @@ func (p *Program) adapter(withWrap bool) []byte {
 	if !p.source.Declares("main") {
 		parts = append(parts, "func main() {}")
 	}
+	if !p.kit.Plain {
+		parts[0] += exitHookImport
+		parts = append(parts, exitHook)
+	}
 	var text []byte
 	for _, part := range parts {
 		text = fmt.Appendln(text, strings.ReplaceAll(part, "\n", ";"))

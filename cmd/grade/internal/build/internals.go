@@ -12,6 +12,13 @@ import (
 // package testing out of the link. Only the go command forbids the import.
 const internalBubbles = "internal/synctest"
 
+// On os.Exit(0) the race detector sleeps for a second. A confined child cannot read the
+// setting that says not to, so a hook ends the process first, with the same exit code.
+const (
+	exitHookImport = `; import _exithook "internal/runtime/exithook"`
+	exitHook       = `var _ = func() bool { _exithook.Add(_exithook.Hook{F: _child.Exit}); return true }()`
+)
+
 // raceRuntime is in no package's imports: the linker adds it.
 const raceRuntime = "runtime/race"
 

@@ -41,7 +41,7 @@ func (c *child) Usage() sandbox.Usage {
 var environment = []string{
 	"GOMAXPROCS=1",
 	"GOGC=50",                  // under the race detector, fresh memory costs more than collecting
-	"GORACE=atexit_sleep_ms=0", // or each os.Exit(0) costs a second
+	"GORACE=atexit_sleep_ms=0", // or each os.Exit(0) costs a second, where the child can read this
 }
 
 func (c *child) start(cmd *exec.Cmd, jail sandbox.Jail, scenarios []scenario.Scenario) (err error) {
@@ -146,6 +146,9 @@ func (p *Player) playInChild(ctx context.Context, scenarios []scenario.Scenario)
 		p.doubted.Store(true)
 		return slices.Repeat([]scenario.Trace{{Abort: scenario.OutOfTime}}, len(scenarios)), nil
 	}
+	if failure := p.initFailure.Load(); failure != nil {
+		return slices.Repeat([]scenario.Trace{*failure}, len(scenarios)), nil
+	}
 	l, err := p.liveToBeSure(ctx, scenarios)
 	if err != nil {
 		return nil, err
@@ -174,6 +177,7 @@ func (p *Player) playInChild(ctx context.Context, scenarios []scenario.Scenario)
 			last.Detail = "it is blocked"
 		}
 		last.Detail = "during init, " + last.Detail
+		p.initFailure.Store(&last)
 		return slices.Repeat([]scenario.Trace{last}, len(scenarios)), nil
 	}
 	if slices.ContainsFunc(l.traces, func(t scenario.Trace) bool { return t.Untidy }) {

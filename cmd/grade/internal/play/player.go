@@ -17,14 +17,15 @@ import (
 
 // A Player plays one submission's scenarios.
 type Player struct {
-	program string
-	jail    sandbox.Jail
-	roomy   bool
-	cpuUsed atomic.Int64 // by all its processes, as a time.Duration
-	crashed atomic.Bool
-	unruly  atomic.Bool // it has passed a limit
-	doubted atomic.Bool // one of its processes ended in a way that the machine could have caused
-	sawExit atomic.Bool
+	program     string
+	jail        sandbox.Jail
+	roomy       bool
+	cpuUsed     atomic.Int64                   // by all its processes, as a time.Duration
+	initFailure atomic.Pointer[scenario.Trace] // no scenario can change what init does
+	crashed     atomic.Bool
+	unruly      atomic.Bool // it has passed a limit
+	doubted     atomic.Bool // one of its processes ended in a way that the machine could have caused
+	sawExit     atomic.Bool
 }
 
 // New returns a Player for a built program, with the CPU time that is already spent on it.

@@ -87,13 +87,13 @@ type Protections struct {
 	LandlockTCP   bool `json:"landlock_tcp"`
 	LandlockUDP   bool `json:"landlock_udp"`
 
-	Sandbox []string `json:"sandbox"` // the operating system's means that were used
+	Sandbox []string `json:"sandbox,omitempty"` // the operating system's means that were used
 
 	// What a canary, confined as the submission was, tried and could not do.
-	ReadsDenied     bool `json:"reads_denied"`
-	WritesDenied    bool `json:"writes_denied"`
-	ProcessesDenied bool `json:"processes_denied"`
-	NetworkDenied   bool `json:"network_denied"`
+	ReadsDenied     bool `json:"reads_denied,omitempty"`
+	WritesDenied    bool `json:"writes_denied,omitempty"`
+	ProcessesDenied bool `json:"processes_denied,omitempty"`
+	NetworkDenied   bool `json:"network_denied,omitempty"`
 }
 
 // Checks says which optional checks were in force.

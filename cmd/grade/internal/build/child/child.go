@@ -96,6 +96,9 @@ func watchInit() {
 	}
 }
 
+// Exit ends the process at once, with exit code 0.
+func Exit() { syscall.Exit(0) }
+
 // Main plays the scenarios. It does not return.
 func Main(bubbles probe.Bubbles, subject probe.Subject) {
 	if runtime.NumGoroutine() > ours {
