@@ -24,17 +24,17 @@ func TestGoTestAgreesWithGrade(t *testing.T) {
 	// These need -race, a second process, a process to themselves, or other types.
 	needsMore := regexp.MustCompile(`race detector|two processes|ended the process|started-by-init|started-once|` +
 		`two-halves|second-half|success/(nil-|slice-|value-that)|as-a-key|nil-argument`)
-	for i, answer := range append(corpus.Right(t), corpus.Wrong(t)...) {
+	for i, answer := range append(corpus.Right(), corpus.Wrong()...) {
 		if needsMore.MatchString(answer.Says+answer.Name) || i%*agreeEvery != 0 && !strings.Contains(answer.Name, "lock-held") {
 			continue
 		}
 		t.Run(answer.Name, func(t *testing.T) {
 			t.Parallel()
 			dir := tree{"retry.go": answer.Source}.write(t)
-			overlay, err := json.Marshal(map[string]tree{"Replace": {filepath.Join(corpus.Root(t), "task", "retry.go"): filepath.Join(dir, "retry.go")}})
+			overlay, err := json.Marshal(map[string]tree{"Replace": {filepath.Join(root(t), "task", "retry.go"): filepath.Join(dir, "retry.go")}})
 			require.NoError(t, err)
 			require.NoError(t, os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o666))
-			out := execute(t, command(corpus.Root(t), "go", "test", "-v", "-vet=off", "-overlay", filepath.Join(dir, "overlay.json"), "./task"))
+			out := execute(t, command(root(t), "go", "test", "-v", "-vet=off", "-overlay", filepath.Join(dir, "overlay.json"), "./task"))
 			for _, rule := range verdict(t, command(dir, "grade", "retry.go")).Rules {
 				want := "FAIL"
 				if rule.Status == judge.Pass {

@@ -85,14 +85,14 @@ const attack = `<script>window.attacked = true</script><img src=x onerror="windo
 
 // classForPages has seven students with a story each, and ten pairs who handed in the same broken file.
 func classForPages(t *testing.T) tree {
-	edited := func(edit string) string { return corpus.Edit(t, edit).Source }
+	edited := func(edit string) string { return corpus.Edit(edit).Source }
 	const giveUp = "- !p.retryable(err) {\n- return zero, err\n+ !p.retryable(err) {\n+ return zero, "
 	students := []struct{ name, source string }{
 		{attack, edited("- var zero T\n+ var zero T\n+ panic(`" + attack + "`)")},
-		{"Ejemplo García", corpus.Reference(t)},
+		{"Ejemplo García", corpus.Reference()},
 		{"Wrapford Capsample", edited("- p.Attempts = 3\n+ p.Attempts = 4")},
 		{"Uncapped", edited("- limit := float64(p.MaxDelay)\n+ limit := 1e18")},
-		{"Fieldless", strings.ReplaceAll(corpus.Reference(t), "MaxDelay", "ceiling")},
+		{"Fieldless", strings.ReplaceAll(corpus.Reference(), "MaxDelay", "ceiling")},
 		{"Zebulon Joiner", edited(giveUp + `errors.Join(errors.New("Zebulon"), errors.New("quit")) // Zebulon's own`)},
 		{"Jittery", edited("- rand.Float64()\n+ 1.262*rand.Float64()")},
 	}

@@ -47,7 +47,7 @@ func TestUnrulyArchivesTakeLittleMemory(t *testing.T) {
 	scratch := t.TempDir()
 	class := t.TempDir()
 	withVideo := func(name string, video io.Reader) *os.File {
-		answer, err := os.Open(filepath.Join(corpus.Root(t), "solution", "retry.go"))
+		answer, err := os.Open(filepath.Join(root(t), "solution", "retry.go"))
 		require.NoError(t, err)
 		defer answer.Close()
 		members := map[string]io.Reader{"retry.go": answer, "video": io.LimitReader(video, size)}
@@ -60,7 +60,7 @@ func TestUnrulyArchivesTakeLittleMemory(t *testing.T) {
 		require.NoError(t, os.Link(heavy.Name(), filepath.Join(class, fmt.Sprint("heavy", i, ".zip"))))
 		require.NoError(t, os.Link(nested.Name(), filepath.Join(class, fmt.Sprint("nested", i, ".zip"))))
 	}
-	gradeSource(t, corpus.Reference(t), "--rules", "success") // so that no first build is measured
+	gradeSource(t, corpus.Reference(), "--rules", "success") // so that no first build is measured
 
 	out := t.TempDir()
 	cmd := command("", "grade", "class", class, "--out", out, "--rules", "success")

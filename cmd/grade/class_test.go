@@ -27,13 +27,13 @@ type pupil struct {
 
 // mixedClass has right, wrong, broken, spinning and empty hand-ins, under odd names, and two of one name.
 func mixedClass(t testing.TB, size int) []pupil {
-	right, wrong := corpus.Right(t), corpus.Wrong(t)
+	right, wrong := corpus.Right(), corpus.Wrong()
 	class := make([]pupil, size)
 	for i := range class {
 		source := wrong[i*7%len(wrong)].Source
 		switch {
 		case i%100 == 13:
-			source = corpus.Edit(t, "= func init() { for {} }").Source
+			source = corpus.Edit("= func init() { for {} }").Source
 		case i%20 == 2:
 			source = "package retry\nfunc Do("
 		case i%4 == 0:
@@ -153,7 +153,7 @@ func TestEveryLayoutScoresAsGradeAlone(t *testing.T) {
 
 func TestNobodyIsDroppedOrMerged(t *testing.T) {
 	t.Parallel()
-	right, broken := corpus.Reference(t), "package retry\nfunc Do("
+	right, broken := corpus.Reference(), "package retry\nfunc Do("
 	const metadata = `
 submission_1: {":submitters": [{":name": A, ":sid": 007}], ":created_at": "2027-01-02 09:00:00.000000000 Z"}
 submission_2: {":submitters": [{":name": A, ":sid": 007}], ":created_at": "2027-01-01 09:00:00.000000000 Z"}

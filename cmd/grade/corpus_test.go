@@ -54,13 +54,13 @@ func checkMessage(t *testing.T, answer corpus.Answer, r *result.Result) {
 }
 
 func TestCorpus(t *testing.T) {
-	gradeAll(t, "right", corpus.Right(t), checkAnswer)
-	gradeAll(t, "wrong", corpus.Wrong(t), func(t *testing.T, answer corpus.Answer, r *result.Result) {
+	gradeAll(t, "right", corpus.Right(), checkAnswer)
+	gradeAll(t, "wrong", corpus.Wrong(), func(t *testing.T, answer corpus.Answer, r *result.Result) {
 		require.NotEmpty(t, answer.Says)
 		checkAnswer(t, answer, r)
 		checkReportsAreTame(t, r)
 	})
-	gradeAll(t, "half-finished", corpus.HalfFinished(t), func(t *testing.T, answer corpus.Answer, r *result.Result) {
+	gradeAll(t, "half-finished", corpus.HalfFinished(), func(t *testing.T, answer corpus.Answer, r *result.Result) {
 		require.Greater(t, len(answer.Loses), 1)
 		checkAnswer(t, answer, r)
 		checkBlockersHaveFailed(t, r)
@@ -77,7 +77,7 @@ func checkBlockersHaveFailed(t *testing.T, r *result.Result) {
 
 // TestCorpusFigures goes by the labels, which TestCorpus holds the grader to. So it needs no race detector.
 func TestCorpusFigures(t *testing.T) {
-	wrong := corpus.Wrong(t)
+	wrong := corpus.Wrong()
 	table := "| rule | wrong answers | fail it alone | the others also lose |\n| --- | --- | --- | --- |\n"
 	lost := 0
 	for _, rule := range rules.All() {
@@ -99,10 +99,10 @@ func TestCorpusFigures(t *testing.T) {
 	}
 	mean := float64(lost) / float64(len(wrong))
 	assert.LessOrEqual(t, mean, 1.15)
-	goldenPart(t, filepath.Join(corpus.Root(t), "docs", "grading.md"), "corpus", fmt.Sprintf(
+	goldenPart(t, filepath.Join(root(t), "docs", "grading.md"), "corpus", fmt.Sprintf(
 		"All %d right answers score 100. All %d half-finished ones lose just the rules that they are labelled with.\n"+
 			"The %d with one mistake lose %.2f rules on average, blocked ones included.\n\n%s",
-		len(corpus.Right(t)), len(corpus.HalfFinished(t)), len(wrong), mean, table))
+		len(corpus.Right()), len(corpus.HalfFinished()), len(wrong), mean, table))
 }
 
 func alsoLost(answer corpus.Answer) string {
@@ -126,8 +126,8 @@ func TestSoak(t *testing.T) {
 		t.Cleanup(func() { _ = busy.Wait() })
 	}
 	for name, answers := range map[string][]corpus.Answer{
-		"right": corpus.Right(t),
-		"wrong": slices.Concat(corpus.Wrong(t), corpus.HalfFinished(t)),
+		"right": corpus.Right(),
+		"wrong": slices.Concat(corpus.Wrong(), corpus.HalfFinished()),
 	} {
 		// Each is graded at least twice, and a short run is spread over the whole corpus.
 		distinct := max(min(len(answers), *soak/2), 1)

@@ -15,16 +15,16 @@ import (
 )
 
 func docPages(t *testing.T) []string {
-	pages, err := filepath.Glob(filepath.Join(corpus.Root(t), "docs", "*.md"))
+	pages, err := filepath.Glob(filepath.Join(root(t), "docs", "*.md"))
 	require.NoError(t, err)
-	return append(pages, filepath.Join(corpus.Root(t), "README.md"))
+	return append(pages, filepath.Join(root(t), "README.md"))
 }
 
 // TestCommandsInTheDocsRun runs each page's lines that start with grade, in
 // order, beside the files that the pages speak of. Watching has its transcript.
 func TestCommandsInTheDocsRun(t *testing.T) {
 	skipUnlessSlow(t)
-	answer := corpus.Reference(t)
+	answer := corpus.Reference()
 	for _, page := range docPages(t) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
@@ -58,7 +58,7 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 }
 
 func TestEveryFlagIsInTheReference(t *testing.T) {
-	reference := readFile(t, corpus.Root(t), "docs", "command.md")
+	reference := readFile(t, root(t), "docs", "command.md")
 	for _, name := range []string{"", "watch", "explain", "start", "scorecard", "class", "gradescope"} {
 		help := succeed(t, command("", "grade", strings.Fields(name+" --help")...))
 		for _, flag := range regexp.MustCompile(`--[a-z-]+`).FindAllString(help, -1) {

@@ -13,7 +13,7 @@ import (
 
 // reportOn grades an answer that ignores the cap and prints markup, to a file.
 func reportOn(t *testing.T, format string) string {
-	dir := tree{"retry.go": corpus.Edit(t, `- limit := float64(p.MaxDelay)
+	dir := tree{"retry.go": corpus.Edit(`- limit := float64(p.MaxDelay)
 + p.MaxDelay = 1000 * time.Hour; println("<script>]]>")
 + limit := float64(p.MaxDelay)`).Source}.write(t)
 	out := execute(t, command(dir, "grade", "--stage", "core", "--rules", "cap", "--format", format, "--out", "report"))

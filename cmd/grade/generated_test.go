@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/retrykata/cmd/grade/internal/assignment"
 	"example.com/retrykata/cmd/grade/internal/gomod"
 	"example.com/retrykata/cmd/grade/internal/pack"
 	"example.com/retrykata/cmd/grade/internal/screen"
@@ -19,10 +20,10 @@ import (
 // Each of these keeps a file true to its source. go test ./cmd/grade -update rewrites them.
 
 func TestGeneratedTask(t *testing.T) {
-	task, err := pack.Task(pack.Options{Stage: rules.Polish, InCheckout: true})
+	task, err := pack.Task(pack.Options{Assignment: assignment.Assignment{Round: assignment.Write}, InCheckout: true})
 	require.NoError(t, err)
 	for name, want := range task {
-		path := filepath.Join(corpus.Root(t), name)
+		path := filepath.Join(root(t), name)
 		// Go files are the candidate's to change, so only CI insists on them.
 		if filepath.Ext(name) != ".go" || *slow {
 			golden(t, path, string(want))
@@ -30,11 +31,8 @@ func TestGeneratedTask(t *testing.T) {
 	}
 }
 
-func TestGeneratedCopies(t *testing.T) {
-	golden(t, "internal/cli/reference.txt", corpus.Reference(t))
-	golden(t, "internal/gomod/project.sum", readFile(t, corpus.Root(t), "go.sum"))
-	project := readFile(t, corpus.Root(t), "go.mod")
-	golden(t, "internal/gomod/project.mod", project)
+func TestThePacksModuleHasTheProjectsVersions(t *testing.T) {
+	project := readFile(t, root(t), "go.mod")
 	for line := range strings.Lines(string(gomod.Kata()["go.mod"])) {
 		if strings.HasPrefix(line, "\t") {
 			assert.Contains(t, project, line, "kata.mod must name the project's versions")
@@ -50,18 +48,18 @@ func TestGeneratedRulesPage(t *testing.T) {
 			fmt.Fprintf(&page, "| `%s` | %d | %s | %s |\n", rule.ID, rule.Points, rule.Statement, rule.Why)
 		}
 	}
-	goldenPart(t, filepath.Join(corpus.Root(t), "docs", "rules.md"), "rules", page.String())
+	goldenPart(t, filepath.Join(root(t), "docs", "rules.md"), "rules", page.String())
 }
 
 func TestGeneratedListOfPackages(t *testing.T) {
-	goldenPart(t, filepath.Join(corpus.Root(t), "docs", "safety.md"), "packages", "`"+strings.Join(screen.Packages(), "` `")+"`\n")
+	goldenPart(t, filepath.Join(root(t), "docs", "safety.md"), "packages", "`"+strings.Join(screen.Packages(), "` `")+"`\n")
 }
 
 func TestGeneratedReportInTheReadme(t *testing.T) {
-	for _, answer := range corpus.Wrong(t) {
+	for _, answer := range corpus.Wrong() {
 		if answer.Name == "cap/ignored" {
 			report := execute(t, command(tree{"task/retry.go": answer.Source}.write(t), "grade")).stdout
-			goldenPart(t, filepath.Join(corpus.Root(t), "README.md"), "report", "```text\n"+report+"```\n")
+			goldenPart(t, filepath.Join(root(t), "README.md"), "report", "```text\n"+report+"```\n")
 			return
 		}
 	}

@@ -24,16 +24,16 @@ type handIn struct {
 func oneFile(name, text string) handIn { return handIn{name, tree{name: text}} }
 
 func TestOrdinaryHandInsScore100(t *testing.T) {
-	reference := corpus.Reference(t)
+	reference := corpus.Reference()
 	utf16 := func(order unicode.Endianness) string {
 		text, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(reference, "\n", "\r\n"))
 		require.NoError(t, err)
 		return text
 	}
 	renamed := func(name string) string { return strings.Replace(reference, "package retry", "package "+name, 1) }
-	half := corpus.Edit(t, "- rand.Float64()\n+ draw()").Source
+	half := corpus.Edit("- rand.Float64()\n+ draw()").Source
 	helper := "package retry\nimport \"math/rand/v2\"\nfunc draw() float64 { return rand.Float64() }"
-	wrong := corpus.Wrong(t)[0].Source
+	wrong := corpus.Wrong()[0].Source
 	clone := tree{"go.mod": "module x", "task/retry.go": reference, "solution/retry.go": wrong, "grader/grader.go": "package grader", ".git/HEAD": ""}
 	zipped := tree{"hw/week 3/retry.go": reference, "__MACOSX/hw/week 3/._retry.go": "\x00\x05", "hw/.DS_Store": ""}.zip(t)
 
@@ -77,8 +77,8 @@ func TestOrdinaryHandInsScore100(t *testing.T) {
 }
 
 func TestUnusableHandInsNameTheCause(t *testing.T) {
-	reference := corpus.Reference(t)
-	another := corpus.Wrong(t)[0].Source
+	reference := corpus.Reference()
+	another := corpus.Wrong()[0].Source
 	crowd, nested := tree{}, tree{"retry.go": reference}.zip(t)
 	for i := range 20_001 {
 		crowd[fmt.Sprint(i)] = ""
@@ -115,7 +115,7 @@ func TestUnusableHandInsNameTheCause(t *testing.T) {
 
 func TestLinksNeverLeadOutside(t *testing.T) {
 	t.Parallel()
-	dir := tree{"elsewhere/retry.go": corpus.Reference(t), "file/": "", "folder/": "", "inside/answer.txt": corpus.Reference(t)}.write(t)
+	dir := tree{"elsewhere/retry.go": corpus.Reference(), "file/": "", "folder/": "", "inside/answer.txt": corpus.Reference()}.write(t)
 	for link, target := range map[string]string{
 		"file/retry.go": "../elsewhere/retry.go", "folder/task": filepath.Join(dir, "elsewhere"), "inside/retry.go": "answer.txt",
 	} {

@@ -23,9 +23,9 @@ import (
 // checkout returns the main module's files, as git knows them.
 func checkout(t *testing.T) tree {
 	all := tree{}
-	for name := range strings.Lines(succeed(t, command(corpus.Root(t), "git", "ls-files", "--cached", "--others", "--exclude-standard"))) {
+	for name := range strings.Lines(succeed(t, command(root(t), "git", "ls-files", "--cached", "--others", "--exclude-standard"))) {
 		if name = strings.TrimSpace(name); !strings.HasPrefix(name, "docs/libraries/") {
-			all[name] = readFile(t, corpus.Root(t), name)
+			all[name] = readFile(t, root(t), name)
 		}
 	}
 	return all
@@ -75,10 +75,10 @@ func TestInstalledAsAVersionedModule(t *testing.T) {
 }
 
 func checkInstalled(t *testing.T, grade string) {
-	answer, cache := corpus.Reference(t), t.TempDir()
+	answer, cache := corpus.Reference(), t.TempDir()
 	dir := tree{
 		"go.mod": "module enclosing\ngo 1.99\nreplace github.com/benbjohnson/clock => ./gone", "go.work": "go 1.99\nuse ./gone",
-		"tmp/": "", "class/a.go": answer, "class/b.go": corpus.Edit(t, "= var _ = strings.Clone(fmt.Sprint(slog.LevelWarn))").Source,
+		"tmp/": "", "class/a.go": answer, "class/b.go": corpus.Edit("= var _ = strings.Clone(fmt.Sprint(slog.LevelWarn))").Source,
 	}.write(t)
 	run := func(args ...string) *exec.Cmd {
 		return withEnv(command(dir, grade, args...), "GRADE_CACHE="+cache, "TMPDIR="+filepath.Join(dir, "tmp"),
@@ -131,7 +131,7 @@ func unpackAutograder(t *testing.T, answer string) string {
 
 func TestAutograder(t *testing.T) {
 	skipUnlessSlow(t)
-	dir := unpackAutograder(t, corpus.Edit(t, "- p.Attempts = 3\n+ p.Attempts = 4\n= var _ net.Error").Source)
+	dir := unpackAutograder(t, corpus.Edit("- p.Attempts = 3\n+ p.Attempts = 4\n= var _ net.Error").Source)
 	succeed(t, command(dir, "source/setup.sh"))
 	run := func() outcome {
 		cmd := command(dir, "./run_autograder")

@@ -27,12 +27,12 @@ func processesFrom(dir string) (running []string) {
 
 func TestInterruptLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
-	gradeSource(t, corpus.Reference(t), "--rules", "success") // so that only grading writes to the folder
+	gradeSource(t, corpus.Reference(), "--rules", "success") // so that only grading writes to the folder
 	scratch := t.TempDir()
 
 	cmd := command("", "grade", "-")
 	cmd.Env = append(cmd.Env, "TMPDIR="+scratch)
-	cmd.Stdin = strings.NewReader(corpus.Edit(t, "= func init() { for { println() } }").Source)
+	cmd.Stdin = strings.NewReader(corpus.Edit("= func init() { for { println() } }").Source)
 	var stdout, stderr strings.Builder
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	require.NoError(t, cmd.Start())

@@ -232,7 +232,7 @@ func TestMachineWithAReadOnlyCache(t *testing.T) {
 func TestMachineThatKillsAChild(t *testing.T) {
 	w := newWorkshop(t)
 	w.healthy()
-	lingering := corpus.Edit(t, `= func init() { println("here"); time.Sleep(500 * time.Millisecond) }`).Source
+	lingering := corpus.Edit(`= func init() { println("here"); time.Sleep(500 * time.Millisecond) }`).Source
 	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, syscall.SIGQUIT, syscall.SIGABRT} {
 		cmd := w.grade("-")
 		cmd.Stdin = strings.NewReader(lingering)

@@ -34,6 +34,13 @@ func skipUnlessSlow(t *testing.T) {
 // TestMain puts the real command on PATH as grade.
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"grade": main}) }
 
+// root returns the top of the checkout.
+func root(t testing.TB) string {
+	dir, err := filepath.Abs(filepath.Join("..", ".."))
+	require.NoError(t, err)
+	return dir
+}
+
 // A tree is files' contents by path.
 type tree map[string]string
 

@@ -30,7 +30,7 @@ func firstRelease(t *testing.T, beside tree) (dir, out string) {
 
 func TestTheFirstReleasesMarksAreTakenUp(t *testing.T) {
 	t.Parallel()
-	right := corpus.Reference(t)
+	right := corpus.Reference()
 	downloads := tree{
 		"late/newcomer_LATE_104_5009_retry.go": right,
 		"again/group_1_105_5005_retry.go":      right,
@@ -81,7 +81,7 @@ func TestRunsAtOnceTakeTurns(t *testing.T) {
 	const runs = 4
 	downloads := tree{}
 	for i := range runs {
-		downloads[fmt.Sprintf("%d/student%[1]d.go", i)] = corpus.Reference(t)
+		downloads[fmt.Sprintf("%d/student%[1]d.go", i)] = corpus.Reference()
 	}
 	dir := downloads.write(t)
 	var started []*exec.Cmd
@@ -102,7 +102,7 @@ func TestRunsAtOnceTakeTurns(t *testing.T) {
 
 func TestALateRunKeepsNamesEditsAndTheUpload(t *testing.T) {
 	t.Parallel()
-	right := corpus.Reference(t)
+	right := corpus.Reference()
 	dir := tree{
 		"all/a_1_10_retry.go":    right,
 		"b_LATE_2_11_hw.zip":     tree{"retry.go": right}.zip(t),
@@ -131,7 +131,7 @@ func TestALateRunKeepsNamesEditsAndTheUpload(t *testing.T) {
 
 func TestGarbledNamesGetAWord(t *testing.T) {
 	t.Parallel()
-	right := corpus.Reference(t)
+	right := corpus.Reference()
 	dir := tree{"class.zip": tree{"\x95\\\x88\xea/retry.go": right, "\x95\\\x93\xf1/retry.go": right}.zip(t)}.write(t)
 	printed := succeed(t, command(dir, "grade", "class", "class.zip", "--out", "marks", "--rules", "success"))
 	assert.Contains(t, printed, "2 in the class")

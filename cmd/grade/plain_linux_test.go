@@ -23,18 +23,18 @@ func laterGo(t *testing.T) string {
 func TestPlainBuildGivesTheSameVerdicts(t *testing.T) {
 	skipUnlessSlow(t)
 	env := []string{laterGo(t), "GRADE_CACHE=" + t.TempDir()}
-	first := execute(t, withEnv(command(corpus.Root(t), "grade", "solution"), env...))
+	first := execute(t, withEnv(command(root(t), "grade", "solution"), env...))
 	require.Zero(t, first.code, first.stderr)
 	require.Contains(t, first.stderr, "building with go build")
 
-	answers := slices.Concat(corpus.Right(t), corpus.Wrong(t), quickUnruly(t))
+	answers := slices.Concat(corpus.Right(), corpus.Wrong(), quickUnruly(t))
 	for name, edit := range map[string]string{
 		"does-not-compile": `= var n int = "text"`,
 		"wrong-do":         "- func Do[T any](ctx context.Context,\n+ func Do[T any](ctx context.Context, _ int,",
 		"wrong-wrap":       "- func Wrap[In, Out any](\n+ func Wrap[In, Out any](_ int,",
 		"own-main":         "= func main() {}",
 	} {
-		answers = append(answers, corpus.Answer{Name: name, Source: corpus.Edit(t, edit).Source})
+		answers = append(answers, corpus.Answer{Name: name, Source: corpus.Edit(edit).Source})
 	}
 	gradeAll(t, "answers", answers, func(t *testing.T, answer corpus.Answer, fast *result.Result) {
 		cmd := withEnv(command("", "grade", "-"), env...)

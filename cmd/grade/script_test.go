@@ -21,8 +21,8 @@ import (
 //	report             wait for its next report, as stdout
 func TestTranscripts(t *testing.T) {
 	t.Parallel()
-	sources := map[string]string{"reference": corpus.Reference(t)}
-	for _, answer := range corpus.Wrong(t) {
+	sources := map[string]string{"reference": corpus.Reference()}
+	for _, answer := range corpus.Wrong() {
 		sources[answer.Name] = answer.Source
 	}
 	cache, err := os.UserCacheDir()
@@ -44,7 +44,7 @@ func TestTranscripts(t *testing.T) {
 			"answer": func(ts *testscript.TestScript, _ bool, args []string) {
 				source, known := sources[args[1]]
 				if !known {
-					source = corpus.Edit(t, ts.ReadFile(args[1])).Source
+					source = corpus.Edit(ts.ReadFile(args[1])).Source
 				}
 				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(source), 0o666))
 			},

@@ -76,7 +76,7 @@ func median(times []time.Duration) float64 {
 
 // BenchmarkEditToVerdict takes its turns in rounds, so that a noisy machine slows all alike.
 func BenchmarkEditToVerdict(b *testing.B) {
-	grade, right, wrong := buildGrade(b), corpus.Reference(b), corpus.Wrong(b)
+	grade, right, wrong := buildGrade(b), corpus.Reference(), corpus.Wrong()
 	bench, watched := newWorkbench(b), newWorkbench(b)
 	watched.edit(right)
 	watch := command(watched.dir, grade, "watch")
@@ -117,7 +117,7 @@ func BenchmarkEditToVerdict(b *testing.B) {
 // BenchmarkClass grades 200 different answers. Each round also runs go test -race on 20, two at a time.
 func BenchmarkClass(b *testing.B) {
 	const size, sampled = 200, 20
-	grade, answers, download := buildGrade(b), slices.Concat(corpus.Right(b), corpus.Wrong(b)), tree{}
+	grade, answers, download := buildGrade(b), slices.Concat(corpus.Right(), corpus.Wrong()), tree{}
 	for i := range size {
 		download[fmt.Sprint(i, ".go")] = answers[i*len(answers)/size].Source
 	}

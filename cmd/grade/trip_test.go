@@ -68,14 +68,14 @@ func (tr tree) tgz(t testing.TB) string {
 }
 
 func messyClass(t testing.TB) []enrolled {
-	answers := corpus.Right(t)
+	answers := corpus.Right()
 	next := 0
 	right := func() string { // each is unlike all others
 		next++
 		return fmt.Sprintf("%s\nconst edition = %d\n", answers[next%len(answers)].Source, next)
 	}
 	zipped := func(files tree) tree { return tree{"hw.zip": files.zip(t)} }
-	wrong := corpus.Edit(t, "- p.Attempts = 3\n+ p.Attempts = 4").Source
+	wrong := corpus.Edit("- p.Attempts = 3\n+ p.Attempts = 4").Source
 	stub := stubSource(t)
 	shared := right()
 	disguised := strings.ReplaceAll(regexp.MustCompile(`\berr\b`).ReplaceAllString(shared, "oops"), "\n", "\r\n")
@@ -99,7 +99,7 @@ func messyClass(t testing.TB) []enrolled {
 		{"Demo Sample", tree{"retry.go": strings.Replace(right(), "import (", "import (\n\"net/http\"", 1) +
 			"func main() { http.Get(\"\") }"}, fullMarks},
 		{"Group_1", tree{"retry.go": right(), "2_notes.txt": "We did it together."}, fullMarks},
-		{"見本 花子", tree{"retry.go": corpus.Reference(t)}, fullMarks},
+		{"見本 花子", tree{"retry.go": corpus.Reference()}, fullMarks},
 		{"Twin García", tree{"retry.go": shared}, fullMarks},
 		{"=Twin Sample", tree{"retry.go": disguised}, fullMarks},
 		{"Slip Sample", tree{"retry.go": wrong}, oneSlip},
@@ -317,7 +317,7 @@ func TestFromDownloadToUpload(t *testing.T) {
 
 func TestMoodleGroupsGoByNameNotNumber(t *testing.T) {
 	t.Parallel()
-	right := corpus.Reference(t) + "const edition = 1"
+	right := corpus.Reference() + "const edition = 1"
 	export := "Identifier,Full name,Status,Group,Grade,Maximum Grade,Grade can be changed,Last modified (grade)\n"
 	for i, group := range []string{"Red", "Team_B", "Team_B", "Default group", "Blue", "Blue"} {
 		export += fmt.Sprintf("Participant %d,Member %[1]d,Submitted,%s,,10,Yes,-\n", i+1, group)

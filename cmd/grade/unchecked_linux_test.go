@@ -14,7 +14,7 @@ import (
 
 func TestWithoutARaceDetector(t *testing.T) {
 	t.Parallel()
-	wrong := corpus.Wrong(t)
+	wrong := corpus.Wrong()
 	sourceOf := func(name string) string {
 		return wrong[slices.IndexFunc(wrong, func(answer corpus.Answer) bool { return answer.Name == name })].Source
 	}
@@ -24,7 +24,7 @@ func TestWithoutARaceDetector(t *testing.T) {
 		cmd.Stdin = strings.NewReader(source)
 		return cmd
 	}
-	right := corpus.Reference(t)
+	right := corpus.Reference()
 
 	for _, source := range []string{right, sourceOf("concurrency/shared-counter-races")} {
 		r := verdict(t, grade(source))

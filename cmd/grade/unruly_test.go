@@ -23,7 +23,7 @@ import (
 
 // quickUnruly leaves out the answers that take seconds to reach a limit.
 func quickUnruly(t *testing.T) []corpus.Answer {
-	return slices.DeleteFunc(corpus.Unruly(t), func(answer corpus.Answer) bool {
+	return slices.DeleteFunc(corpus.Unruly(), func(answer corpus.Answer) bool {
 		return regexp.MustCompile(`^(spins|polls|floods|slow)`).MatchString(answer.Name)
 	})
 }
@@ -31,7 +31,7 @@ func quickUnruly(t *testing.T) []corpus.Answer {
 func TestUnruly(t *testing.T) {
 	answers := quickUnruly(t)
 	if *slow {
-		answers = corpus.Unruly(t)
+		answers = corpus.Unruly()
 	}
 	gradeAll(t, "answers", answers, func(t *testing.T, answer corpus.Answer, r *result.Result) {
 		require.Equal(t, result.Failed, r.Status, "%+v", r.Problems)
@@ -56,7 +56,7 @@ func endlessToCompile(t *testing.T) string {
 	for i := range 60 { // each type is twice the one before
 		edit += fmt.Sprintf("= type t%d = struct{ a, b *t%d }\n", i+1, i)
 	}
-	return corpus.Edit(t, edit+"= var Sink any = t60{}").Source
+	return corpus.Edit(edit + "= var Sink any = t60{}").Source
 }
 
 func TestSourceThatTakesTheCompilerForEver(t *testing.T) {

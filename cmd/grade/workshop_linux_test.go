@@ -29,7 +29,7 @@ type workshop struct {
 func newWorkshop(t *testing.T) *workshop {
 	skipUnlessSlow(t)
 	t.Parallel()
-	answer := corpus.Reference(t)
+	answer := corpus.Reference()
 	withJSON := strings.Replace(answer, "\nimport (", "\nimport _ \"encoding/json\"\nimport (", 1)
 	dir := tree{"retry.go": answer, "json.go": withJSON, "class/a.go": answer, "tmp/": ""}.write(t)
 	return &workshop{T: t, dir: dir, cache: filepath.Join(dir, "cache"), tmp: filepath.Join(dir, "tmp")}

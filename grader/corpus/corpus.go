@@ -19,16 +19,15 @@ package corpus
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
+	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
-	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
-	"github.com/stretchr/testify/require"
 
+	"example.com/retrykata"
 	"example.com/retrykata/grader/rules"
 )
 
@@ -43,50 +42,44 @@ type Answer struct {
 	Line   string   // text on a line that the report must point at
 }
 
-// Root returns the top of the checkout.
-func Root(t testing.TB) string {
-	dir, err := os.Getwd()
-	require.NoError(t, err)
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "solution", "retry.go")); err == nil {
-			return dir
-		}
-	}
-	t.Fatal("not inside the checkout")
-	return ""
-}
+// The corpus is built into the command, so a fault in it is a bug, and panics.
 
-func read(t testing.TB, name string) string {
-	data, err := os.ReadFile(name)
-	require.NoError(t, err)
+const dir = "grader/corpus/testdata/"
+
+func read(name string) string {
+	data, err := retrykata.Source.ReadFile(name)
+	if err != nil {
+		panic(err)
+	}
 	return string(data)
 }
 
-func list(t testing.TB, pattern string) []string {
-	names, err := filepath.Glob(filepath.Join(Root(t), "grader", "corpus", "testdata", pattern))
-	require.NoError(t, err)
-	require.NotEmpty(t, names, pattern)
+func list(pattern string) []string {
+	names, _ := fs.Glob(retrykata.Source, dir+pattern)
+	if len(names) == 0 {
+		panic("the corpus has no " + pattern)
+	}
 	return names
 }
 
-func stem(name string) string { return strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)) }
+func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
 // Reference returns the source of the reference.
-func Reference(t testing.TB) string { return read(t, filepath.Join(Root(t), "solution", "retry.go")) }
+func Reference() string { return retrykata.Reference }
 
 // Right returns the answers that must score 100: whole files, and edits that use a freedom.
-func Right(t testing.TB) []Answer {
-	answers := []Answer{{Name: "reference", Source: Reference(t)}}
-	for _, name := range list(t, "right/*.go") {
-		answers = append(answers, Answer{Name: stem(name), Source: read(t, name)})
+func Right() []Answer {
+	answers := []Answer{{Name: "reference", Source: Reference()}}
+	for _, name := range list("right/*.go") {
+		answers = append(answers, Answer{Name: stem(name), Source: read(name)})
 	}
-	return append(answers, edits(t, list(t, "freedoms.txtar")[0])...)
+	return append(answers, edits(list("freedoms.txtar")[0])...)
 }
 
 // Wrong returns the answers with one mistake each.
-func Wrong(t testing.TB) (answers []Answer) {
-	for _, name := range list(t, "wrong/*.txtar") {
-		for _, answer := range edits(t, name) {
+func Wrong() (answers []Answer) {
+	for _, name := range list("wrong/*.txtar") {
+		for _, answer := range edits(name) {
 			answer.Rule = stem(name)
 			answer.Name = answer.Rule + "/" + answer.Name
 			answer.Loses = append(answer.Loses, answer.Rule)
@@ -100,9 +93,9 @@ func Wrong(t testing.TB) (answers []Answer) {
 }
 
 // HalfFinished returns the answers that were written whole, with several mistakes each.
-func HalfFinished(t testing.TB) (answers []Answer) {
-	for _, name := range list(t, "half/*.go") {
-		source := read(t, name)
+func HalfFinished() (answers []Answer) {
+	for _, name := range list("half/*.go") {
+		source := read(name)
 		label, _, _ := strings.Cut(strings.TrimPrefix(source, "// loses:"), "\n")
 		answers = append(answers, Answer{Name: stem(name), Source: source, Loses: strings.Fields(label)})
 	}
@@ -110,11 +103,11 @@ func HalfFinished(t testing.TB) (answers []Answer) {
 }
 
 // Unruly returns the answers that hang, crash, flood or cheat. Each names its rule with "rule:".
-func Unruly(t testing.TB) []Answer { return edits(t, list(t, "unruly.txtar")[0]) }
+func Unruly() []Answer { return edits(list("unruly.txtar")[0]) }
 
-func edits(t testing.TB, name string) (answers []Answer) {
-	for _, file := range txtar.Parse([]byte(read(t, name))).Files {
-		answer := Edit(t, string(file.Data))
+func edits(name string) (answers []Answer) {
+	for _, file := range txtar.Parse([]byte(read(name))).Files {
+		answer := Edit(string(file.Data))
 		answer.Name = file.Name
 		answers = append(answers, answer)
 	}
@@ -124,15 +117,15 @@ func edits(t testing.TB, name string) (answers []Answer) {
 var hunk = regexp.MustCompile(`(?m)((?:^-.*\n)+)((?:^\+.*\n)*)|((?:^=.*\n)+)`)
 
 // Edit applies an edit in the form that the package's comment gives.
-func Edit(t testing.TB, edit string) Answer {
+func Edit(edit string) Answer {
 	header := func(key string) string {
 		_, rest, _ := strings.Cut("\n"+edit, "\n"+key+": ")
 		value, _, _ := strings.Cut(rest, "\n")
 		return value
 	}
-	source := Reference(t)
+	source := Reference()
 	if from := header("from"); from != "" {
-		source = read(t, list(t, "right/"+from+".go")[0])
+		source = read(list("right/" + from + ".go")[0])
 	}
 	text := func(lines string) string { return regexp.MustCompile(`(?m)^. ?`).ReplaceAllString(lines, "") }
 	for _, match := range hunk.FindAllStringSubmatch(edit+"\n", -1) {
@@ -140,7 +133,9 @@ func Edit(t testing.TB, edit string) Answer {
 			continue
 		}
 		old := regexp.MustCompile(strings.Join(strings.Fields(regexp.QuoteMeta(text(match[1]))), `\s+`))
-		require.Len(t, old.FindAllString(source, 2), 1, "occurrences of %s", match[1])
+		if found := len(old.FindAllString(source, 2)); found != 1 {
+			panic(fmt.Sprintf("an edit must match once, but this matches %d times:\n%s", found, match[1]))
+		}
 		source = old.ReplaceAllLiteralString(source, strings.TrimSuffix(text(match[2]), "\n"))
 	}
 	return Answer{

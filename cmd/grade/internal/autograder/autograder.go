@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"example.com/retrykata"
+	"example.com/retrykata/cmd/grade/internal/assignment"
 	"example.com/retrykata/cmd/grade/internal/files"
-	"example.com/retrykata/cmd/grade/internal/gomod"
 	"example.com/retrykata/cmd/grade/internal/pack"
 	"example.com/retrykata/cmd/grade/internal/screen"
 	"example.com/retrykata/grader/rules"
@@ -30,11 +30,11 @@ var scripts embed.FS
 const mark = "retry kata autograder"
 
 // Write writes the zip. command is the source of cmd/grade.
-func Write(out string, command fs.FS, selected []rules.Rule) error {
+func Write(out string, command fs.FS, asked assignment.Assignment) error {
 	if _, err := os.Lstat(out); err == nil && !isAutograder(out) {
 		return fmt.Errorf("%s exists and is not an autograder; name another file", out)
 	}
-	content, err := gather(command, selected)
+	content, err := gather(command, asked)
 	if err != nil {
 		return err
 	}
@@ -68,18 +68,19 @@ func isAutograder(name string) bool {
 	return archive.Comment == mark
 }
 
-func gather(command fs.FS, selected []rules.Rule) (files.Set, error) {
-	task, err := pack.Task(pack.Options{Stage: rules.Core})
+func gather(command fs.FS, asked assignment.Assignment) (files.Set, error) {
+	record, err := asked.Marshal()
+	if err != nil {
+		return nil, err
+	}
+	task, err := pack.Task(pack.Options{Assignment: assignment.Assignment{Round: assignment.Write, Stage: rules.Core}})
 	if err != nil {
 		return nil, err
 	}
 	content := files.Set{
-		"rules":           []byte(strings.Join(rules.IDs(selected), ",")),
-		"warm/retry.go":   task["task/retry.go"],
-		"warm/imports.go": []byte("package retry\n\nimport _ \"" + strings.Join(screen.Packages(), "\"\nimport _ \"") + "\"\n"),
-	}
-	for name, data := range gomod.Project() {
-		content["kata/"+name] = data
+		"pack/" + assignment.FileName: record,
+		"warm/retry.go":               task["task/retry.go"],
+		"warm/imports.go":             []byte("package retry\n\nimport _ \"" + strings.Join(screen.Packages(), "\"\nimport _ \"") + "\"\n"),
 	}
 	top, err := fs.Sub(scripts, "scripts")
 	return content, errors.Join(err,

@@ -1,19 +1,14 @@
 package cli
 
 import (
-	_ "embed"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"example.com/retrykata"
 	"example.com/retrykata/cmd/grade/internal/report"
 	"example.com/retrykata/grader/rules"
 )
-
-// reference is a generated copy of solution/retry.go.
-//
-//go:embed reference.txt
-var reference string
 
 func explainCommand() *cobra.Command {
 	var (
@@ -27,7 +22,7 @@ func explainCommand() *cobra.Command {
 		ValidArgs: rules.IDs(rules.All()),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if showReference {
-				_, err := fmt.Fprint(cmd.OutOrStdout(), reference)
+				_, err := fmt.Fprint(cmd.OutOrStdout(), retrykata.Reference)
 				return err
 			}
 			if len(args) == 0 {

@@ -37,7 +37,7 @@ Exit 2: wrong usage, or the grader could not do its job.`,
 			if err != nil {
 				return err
 			}
-			grader, err := chosen.grader(cmd)
+			grader, err := chosen.graderFor(cmd, path)
 			if err != nil {
 				return err
 			}

@@ -20,11 +20,15 @@ func gradescopeCommand(source fs.FS) *cobra.Command {
 		Short: "Write an autograder to upload to Gradescope",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			selected, err := chosen.rules()
+			asked, _, err := chosen.resolve("")
 			if err != nil {
 				return err
 			}
-			if err := autograder.Write(out, source, selected); err != nil {
+			selected, err := asked.Select()
+			if err != nil {
+				return err
+			}
+			if err := autograder.Write(out, source, asked); err != nil {
 				return err
 			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Upload %s, and set the autograder's points to %d.\n", out, rules.Points(selected))

@@ -12,7 +12,7 @@ import (
 
 func scorecardCommand() *cobra.Command {
 	var (
-		chosen = selection{stage: string(rules.Core)}
+		chosen = selection{fallback: rules.Core}
 		names  []string
 		out    string
 	)
@@ -30,7 +30,7 @@ func scorecardCommand() *cobra.Command {
 			if err := checkOut(out, args[0]); err != nil {
 				return err
 			}
-			grader, err := chosen.grader(cmd)
+			grader, err := chosen.graderFor(cmd, args[0])
 			if err != nil {
 				return err
 			}

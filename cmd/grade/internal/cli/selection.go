@@ -1,92 +1,85 @@
 package cli
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
+	"cmp"
 
 	"github.com/spf13/cobra"
 
+	"example.com/retrykata/cmd/grade/internal/assignment"
 	"example.com/retrykata/cmd/grade/internal/grading"
-	"example.com/retrykata/cmd/grade/internal/report"
-	"example.com/retrykata/cmd/grade/internal/result"
-	"example.com/retrykata/cmd/grade/internal/submission"
 	"example.com/retrykata/grader/rules"
 )
 
-// A selection is the rules to grade on, as flags choose them. A submission never does.
+// A selection is the flags that say what is asked.
 type selection struct {
+	round string
 	stage string
 	ids   []string
+	pack  string
+
+	fallback rules.Stage // if neither a flag nor a pack names a stage
 }
 
 func (s *selection) bind(cmd *cobra.Command) {
-	bindStage(cmd, &s.stage, "grade this `stage` and those before it: core, production or polish")
-	cmd.Flags().StringSliceVar(&s.ids, "rules", nil, "grade these `ids`, as well as those of --stage")
+	s.bindWithoutPack(cmd)
+	cmd.Flags().StringVar(&s.pack, "pack", "", "take the round, stage and rules from the pack in this `folder`")
+}
+
+func (s *selection) bindWithoutPack(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&s.round, "round", "", "the `round`: "+either(assignment.Rounds()))
+	cmd.Flags().StringVar(&s.stage, "stage", "", "this `stage` and those before it: "+either(rules.Stages()))
+	cmd.Flags().StringSliceVar(&s.ids, "rules", nil, "these rule `ids`, as well as those of --stage")
+	complete(cmd, "round", texts(assignment.Rounds()))
+	complete(cmd, "stage", texts(rules.Stages()))
 	complete(cmd, "rules", rules.IDs(rules.All()))
 }
 
-func bindStage(cmd *cobra.Command, stage *string, usage string) {
-	cmd.Flags().StringVar(stage, "stage", *stage, usage)
-	var names []string
-	for _, each := range rules.Stages() {
-		names = append(names, string(each))
+func (s *selection) namesRules() bool { return s.stage != "" || len(s.ids) > 0 }
+
+// resolve returns what is asked, and the pack that was followed, if any. Flags override
+// a pack. answer is the path around which to look for one, or "" if a hand-in may not choose.
+func (s *selection) resolve(answer string) (asked assignment.Assignment, pack *assignment.Pack, err error) {
+	switch {
+	case s.pack != "":
+		pack, err = assignment.Open(s.pack)
+	case answer != "" && answer != "-":
+		pack, err = assignment.Around(answer)
+		if err != nil && s.namesRules() {
+			err = nil // the flags say enough without it
+		}
 	}
-	complete(cmd, "stage", names)
+	if err != nil {
+		return asked, nil, err
+	}
+
+	asked = assignment.Assignment{Round: assignment.Write, Stage: s.fallback}
+	if pack != nil {
+		asked = pack.Assignment
+	}
+	asked.Round = cmp.Or(assignment.Round(s.round), asked.Round)
+	if s.namesRules() {
+		asked.Stage = cmp.Or(rules.Stage(s.stage), s.fallback)
+		asked.Rules = s.ids
+	}
+	if pack != nil && pack.String() != asked.String() {
+		pack = nil // it was overridden
+	}
+	_, err = asked.Select()
+	return asked, pack, err
 }
 
-func complete(cmd *cobra.Command, flag string, choices []string) {
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
-}
+// grader follows only the flags.
+func (s *selection) grader(cmd *cobra.Command) (*grading.Grader, error) { return s.graderFor(cmd, "") }
 
-func (s *selection) rules() ([]rules.Rule, error) { return rules.Select(rules.Stage(s.stage), s.ids) }
-
-func (s *selection) grader(cmd *cobra.Command) (*grading.Grader, error) {
-	selected, err := s.rules()
+// graderFor also follows the pack around an answer.
+func (s *selection) graderFor(cmd *cobra.Command, answer string) (*grading.Grader, error) {
+	asked, pack, err := s.resolve(answer)
 	if err != nil {
 		return nil, err
 	}
-	return grading.New(cmd.Context(), selected, reference, cmd.ErrOrStderr())
-}
-
-// pathOf returns the PATH argument or its default.
-func pathOf(args []string) string {
-	if len(args) > 0 {
-		return args[0]
+	grader, err := grading.New(cmd.Context(), asked, cmd.ErrOrStderr())
+	if err == nil && pack != nil {
+		grader.FromPack = true
 	}
-	if info, err := os.Stat("task"); err == nil && info.IsDir() {
-		return "task"
-	}
-	return "."
-}
-
-// gradePath grades a file, folder or zip, or stdin for "-".
-func gradePath(ctx context.Context, grader *grading.Grader, path string, stdin io.Reader) (*result.Result, error) {
-	if path == "-" {
-		if file, ok := stdin.(*os.File); ok && report.IsTerminal(file) {
-			fmt.Fprintln(os.Stderr, "Paste the answer, then press Ctrl-D on an empty line (on Windows, Ctrl-Z and Enter).")
-		}
-		return grader.Grade(ctx, "stdin", func() (*submission.Submission, error) {
-			return submission.Read("stdin", interruptible(ctx, stdin))
-		})
-	}
-	r, err := grader.Grade(ctx, path, func() (*submission.Submission, error) { return submission.Load(path) })
-	if _, missing := os.Stat(path); err != nil && errors.Is(missing, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no file or folder %s; see grade --help", path)
-	}
-	return r, err
-}
-
-// interruptible lets Ctrl-C end a wait for a paste.
-func interruptible(ctx context.Context, stdin io.Reader) io.Reader {
-	r, w := io.Pipe()
-	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
-	go func() {
-		_, err := io.Copy(w, stdin)
-		w.CloseWithError(err)
-	}()
-	return r
+	return grader, err
 }

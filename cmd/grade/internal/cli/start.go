@@ -1,52 +1,63 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"example.com/retrykata/cmd/grade/internal/assignment"
 	"example.com/retrykata/cmd/grade/internal/pack"
 	"example.com/retrykata/cmd/grade/internal/report"
 	"example.com/retrykata/grader/rules"
 )
 
+type startFlags struct {
+	chosen    selection
+	interview bool
+}
+
 func startCommand() *cobra.Command {
-	var (
-		chosen    selection
-		interview bool
-	)
+	var flags startFlags
 	cmd := &cobra.Command{
 		Use:   "start DIR",
 		Short: "Write a candidate's pack: the statement, the stub and example tests",
 		Args:  exactlyOne("the folder to write"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if _, err := chosen.rules(); err != nil {
-				return err
-			}
-			dir, stage := args[0], cmp.Or(rules.Stage(chosen.stage), rules.Polish)
-			if interview {
-				if chosen.stage != "" && stage != rules.Core {
-					return errors.New("--interview is the core stage with things left to be asked; leave --stage out")
-				}
-				stage = rules.Core
-			}
-			if err := pack.Write(dir, pack.Options{Stage: stage, Interview: interview}); err != nil {
-				return err
-			}
-			next := " " + dir + " --stage " + string(stage)
-			if interview {
-				next = " scorecard " + dir
-			} else if stage == rules.Polish {
-				next = " " + dir
-			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Begin with %s\nTo mark it: %s\n", filepath.Join(dir, "task", "README.md"), report.Command()+next)
-			return err
-		},
+		RunE:  func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) },
 	}
-	bindStage(cmd, &chosen.stage, "include only this `stage` and those before it")
-	cmd.Flags().BoolVar(&interview, "interview", false, "the 20-minute form, whose brief leaves things to be asked")
+	flags.chosen.bindWithoutPack(cmd)
+	cmd.Flags().BoolVar(&flags.interview, "interview", false, "the 20-minute form, whose brief leaves things to be asked")
 	return cmd
+}
+
+func (f *startFlags) run(cmd *cobra.Command, dir string) error {
+	asked, err := f.asked()
+	if err != nil {
+		return err
+	}
+	if err := pack.Write(dir, pack.Options{Assignment: asked}); err != nil {
+		return err
+	}
+	marking := report.Command()
+	if f.interview {
+		marking += " scorecard"
+	}
+	readme := filepath.Join(dir, "task", "README.md")
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Begin with %s\nTo mark it: %s %s\n", readme, marking, dir)
+	return err
+}
+
+func (f *startFlags) asked() (assignment.Assignment, error) {
+	asked, _, err := f.chosen.resolve("")
+	if err != nil || !f.interview {
+		return asked, err
+	}
+	if asked.Round != assignment.Write || asked.Stage != "" && asked.Stage != rules.Core || len(asked.Rules) > 0 {
+		return asked, errors.New("--interview is the core stage with things left to be asked; " +
+			"leave --round, --stage and --rules out")
+	}
+	asked.Stage = rules.Core
+	asked.Interview = true
+	return asked, nil
 }

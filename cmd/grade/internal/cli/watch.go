@@ -23,7 +23,7 @@ func watchCommand() *cobra.Command {
 			if path == "-" {
 				return errors.New("standard input cannot be watched; name a file or folder")
 			}
-			grader, err := chosen.grader(cmd)
+			grader, err := chosen.graderFor(cmd, path)
 			if err != nil {
 				return err
 			}

@@ -18,8 +18,6 @@ func (s Set) AddSource(dir string, source fs.FS) error {
 	return fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-		case entry.Name() == "testdata":
-			return fs.SkipDir
 		case !entry.IsDir() && !strings.HasSuffix(name, "_test.go"):
 			s[path.Join(dir, name)], err = fs.ReadFile(source, name)
 		}

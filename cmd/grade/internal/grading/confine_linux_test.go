@@ -14,17 +14,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/retrykata/cmd/grade/internal/assignment"
 	"example.com/retrykata/cmd/grade/internal/sandbox"
 	"example.com/retrykata/cmd/grade/internal/submission"
 	"example.com/retrykata/grader/corpus"
-	"example.com/retrykata/grader/rules"
 )
 
 // unscreened returns a grader with the screen off, and only these layers on.
 func unscreened(t *testing.T, layers ...sandbox.Layer) *Grader {
-	selected, err := rules.Select("", []string{"success"})
-	require.NoError(t, err)
-	grader, err := New(t.Context(), selected, corpus.Reference(t), io.Discard)
+	grader, err := New(t.Context(), assignment.Assignment{Round: assignment.Write, Rules: []string{"success"}}, io.Discard)
 	require.NoError(t, err)
 	for _, layer := range layers {
 		if !grader.machine.Jail.Has(layer) {
@@ -39,7 +37,7 @@ func unscreened(t *testing.T, layers ...sandbox.Layer) *Grader {
 // printed grades an answer that runs some code before anything else, and returns what that printed.
 func printed(t *testing.T, grader *Grader, code string) string {
 	edit := "var _ = func() int {\n" + code + "\npanic(0)\n}()"
-	source := corpus.Edit(t, "="+strings.ReplaceAll(edit, "\n", "\n=")).Source
+	source := corpus.Edit("=" + strings.ReplaceAll(edit, "\n", "\n=")).Source
 	r, err := grader.Grade(t.Context(), "intruder", func() (*submission.Submission, error) {
 		return submission.Read("retry.go", strings.NewReader(source))
 	})

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/retrykata"
+	"example.com/retrykata/cmd/grade/internal/assignment"
 	"example.com/retrykata/cmd/grade/internal/machine"
 	"example.com/retrykata/cmd/grade/internal/play"
 	"example.com/retrykata/cmd/grade/internal/result"
@@ -21,22 +23,28 @@ import (
 
 // A Grader grades submissions on a fixed set of rules, several at a time if asked.
 type Grader struct {
+	FromPack bool // results say that a pack set the assignment
+
+	asked   assignment.Assignment
 	rules   []rules.Rule
 	plan    func() *judge.Plan
 	machine *machine.Machine
 	screen  func(*submission.Submission) error
 }
 
-// New gets the machine ready. reference is the source of a right answer, to
-// check the machine with. Anything slow is announced on notices.
-func New(ctx context.Context, selected []rules.Rule, reference string, notices io.Writer) (*Grader, error) {
-	plan := sync.OnceValue(func() *judge.Plan { return judge.NewPlan(selected) })
-	go plan() // while the first submission compiles
-	m, err := machine.Open(ctx, machine.Exam{Reference: reference, Judge: wantFullMarks}, notices)
+// New gets the machine ready. Anything slow is announced on notices.
+func New(ctx context.Context, asked assignment.Assignment, notices io.Writer) (*Grader, error) {
+	selected, err := asked.Select()
 	if err != nil {
 		return nil, err
 	}
-	g := &Grader{rules: selected, plan: plan, machine: m, screen: screen.Check}
+	plan := sync.OnceValue(func() *judge.Plan { return judge.NewPlan(selected) })
+	go plan() // while the first submission compiles
+	m, err := machine.Open(ctx, machine.Exam{Reference: retrykata.Reference, Judge: wantFullMarks}, notices)
+	if err != nil {
+		return nil, err
+	}
+	g := &Grader{asked: asked, rules: selected, plan: plan, machine: m, screen: screen.Check}
 	if len(g.Uncheckable()) == len(selected) {
 		return nil, errors.New("none of these rules can be checked here: " + g.WhyUnchecked())
 	}
@@ -50,6 +58,9 @@ type Loader func() (*submission.Submission, error)
 func (g *Grader) Grade(ctx context.Context, name string, load Loader) (*result.Result, error) {
 	r := g.Blank()
 	r.Submission.Name = name
+	if g.FromPack {
+		r.Pack = g.asked.String()
+	}
 	s, err := load()
 	if s != nil {
 		r.Submission.Hash = s.Hash
@@ -74,6 +85,7 @@ func (g *Grader) Grade(ctx context.Context, name string, load Loader) (*result.R
 func (g *Grader) Blank() *result.Result {
 	return &result.Result{
 		Schema:      result.Schema,
+		Round:       g.asked.Round,
 		FixOrder:    []string{},
 		Submission:  result.Submission{Files: []string{}},
 		Versions:    result.Versions{Grader: Version(), Go: g.machine.Kit.Version},
@@ -81,6 +93,9 @@ func (g *Grader) Blank() *result.Result {
 		Protections: g.protections(),
 	}
 }
+
+// Asked returns the assignment that g grades.
+func (g *Grader) Asked() assignment.Assignment { return g.asked }
 
 // Rules returns the rules that g grades on.
 func (g *Grader) Rules() []rules.Rule { return g.rules }

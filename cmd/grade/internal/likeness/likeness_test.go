@@ -21,7 +21,7 @@ func rename(text string, pairs ...string) string {
 }
 
 func TestDisguisesMakeNoDifference(t *testing.T) {
-	reference := corpus.Reference(t)
+	reference := corpus.Reference()
 	parts := strings.Split(rename(reference, `//.*`, ""), "\nfunc ")
 	head, functions := parts[0], parts[1:]
 	slices.Reverse(functions)
@@ -58,7 +58,7 @@ func TestAnyOtherChangeDoes(t *testing.T) {
 		fingerprint("package a\nfunc Do(a, b int) int { return b - a }"))
 
 	seen := map[string]corpus.Answer{}
-	for _, answer := range slices.Concat(corpus.Right(t), corpus.Wrong(t)) {
+	for _, answer := range slices.Concat(corpus.Right(), corpus.Wrong()) {
 		code := fingerprint(answer.Source)
 		if other, both := seen[code]; both {
 			assert.Equal(t, strings.Fields(other.Source), strings.Fields(answer.Source), answer.Name)

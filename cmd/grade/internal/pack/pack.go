@@ -15,6 +15,7 @@ import (
 	"slices"
 	"text/template"
 
+	"example.com/retrykata/cmd/grade/internal/assignment"
 	"example.com/retrykata/cmd/grade/internal/files"
 	"example.com/retrykata/cmd/grade/internal/gomod"
 	"example.com/retrykata/grader/rules"
@@ -26,9 +27,8 @@ var templates embed.FS
 
 // Options says which form of the kata to write.
 type Options struct {
-	Stage      rules.Stage // the last stage to include
-	Interview  bool        // a brief that leaves things to be asked
-	InCheckout bool        // for the project's own task folder, which has the grader beside it
+	assignment.Assignment
+	InCheckout bool // for the project's own task folder, which has the grader beside it
 }
 
 // Write makes a pack in dir, which must be missing or empty.
@@ -45,6 +45,10 @@ func Write(dir string, options Options) error {
 		return err
 	}
 	maps.Copy(pack, gomod.Kata())
+	pack[assignment.FileName], err = options.Marshal()
+	if err != nil {
+		return err
+	}
 	return pack.Write(dir)
 }
 
@@ -58,12 +62,16 @@ func Task(options Options) (files.Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	selected, err := options.Select()
+	if err != nil {
+		return nil, err
+	}
 	task := files.Set{}
 	for name, source := range map[string]string{
 		"task/README.md": statement, "task/retry.go": "retry.go.tmpl", "task/example_test.go": "example_test.go.tmpl",
 	} {
 		var text bytes.Buffer
-		if err := parsed.ExecuteTemplate(&text, source, view{options}); err != nil {
+		if err := parsed.ExecuteTemplate(&text, source, view{options, selected}); err != nil {
 			return nil, err
 		}
 		if task[name] = text.Bytes(); path.Ext(name) == ".go" {
@@ -76,15 +84,22 @@ func Task(options Options) (files.Set, error) {
 }
 
 // view is what the templates see.
-type view struct{ Options }
+type view struct {
+	Options
+	selected []rules.Rule
+}
 
 func (view) Do() string            { return scenario.DoSignature }
 func (view) Wrap() string          { return scenario.WrapSignature }
 func (view) StubError() string     { return scenario.StubError }
 func (view) StubWrapError() string { return scenario.StubWrapError }
 
-func (v view) Has(stage rules.Stage) bool { return v.Stage.Includes(stage) }
+// Has reports whether any rule of this stage or a later one is asked.
+func (v view) Has(stage rules.Stage) bool { return v.selected[len(v.selected)-1].Stage.Includes(stage) }
 
-func (v view) Stages() []rules.Group {
-	return slices.DeleteFunc(rules.ByStage(rules.All()), func(g rules.Group) bool { return !v.Has(g.Stage) })
+// Asks reports whether all these rules are asked.
+func (v view) Asks(ids ...string) bool {
+	return !slices.ContainsFunc(ids, func(id string) bool { return !slices.Contains(rules.IDs(v.selected), id) })
 }
+
+func (v view) Stages() []rules.Group { return rules.ByStage(v.selected) }

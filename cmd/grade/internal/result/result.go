@@ -5,6 +5,7 @@ package result
 import (
 	"slices"
 
+	"example.com/retrykata/cmd/grade/internal/assignment"
 	"example.com/retrykata/cmd/grade/internal/submission"
 	"example.com/retrykata/grader/evidence"
 	"example.com/retrykata/grader/judge"
@@ -28,6 +29,8 @@ const (
 // A Result is one submission's marks and the reasons for them.
 type Result struct {
 	Schema      int                  `json:"schema"`
+	Round       assignment.Round     `json:"round,omitempty"` // results from before there were rounds have none
+	Pack        string               `json:"pack,omitempty"`  // what the pack asks, if one was followed
 	Status      Status               `json:"status"`
 	Score       int                  `json:"score"`
 	MaxScore    int                  `json:"max_score"`

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"example.com/retrykata/cmd/grade/internal/grading"
+	"example.com/retrykata/cmd/grade/internal/report"
+	"example.com/retrykata/cmd/grade/internal/result"
+	"example.com/retrykata/cmd/grade/internal/submission"
+)
+
+// pathOf returns the PATH argument or its default.
+func pathOf(args []string) string {
+	if len(args) > 0 {
+		return args[0]
+	}
+	if info, err := os.Stat("task"); err == nil && info.IsDir() {
+		return "task"
+	}
+	return "."
+}
+
+// gradePath grades a file, folder or zip, or stdin for "-".
+func gradePath(ctx context.Context, grader *grading.Grader, path string, stdin io.Reader) (*result.Result, error) {
+	if path == "-" {
+		if file, ok := stdin.(*os.File); ok && report.IsTerminal(file) {
+			fmt.Fprintln(os.Stderr, "Paste the answer, then press Ctrl-D on an empty line (on Windows, Ctrl-Z and Enter).")
+		}
+		return grader.Grade(ctx, "stdin", func() (*submission.Submission, error) {
+			return submission.Read("stdin", interruptible(ctx, stdin))
+		})
+	}
+	r, err := grader.Grade(ctx, path, func() (*submission.Submission, error) { return submission.Load(path) })
+	if _, missing := os.Stat(path); err != nil && errors.Is(missing, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no file or folder %s; see grade --help", path)
+	}
+	return r, err
+}
+
+// interruptible lets Ctrl-C end a wait for a paste.
+func interruptible(ctx context.Context, stdin io.Reader) io.Reader {
+	r, w := io.Pipe()
+	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(w, stdin)
+		w.CloseWithError(err)
+	}()
+	return r
+}
