@@ -22,6 +22,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"example.com/retrykata/cmd/grade/internal/assignment"
 	"example.com/retrykata/cmd/grade/internal/pack"
 	"example.com/retrykata/grader/corpus"
 	"example.com/retrykata/grader/rules"
@@ -50,7 +51,7 @@ const (
 )
 
 func stubSource(t testing.TB) string {
-	task, err := pack.Task(pack.Options{Stage: rules.Polish})
+	task, err := pack.Task(pack.Options{Assignment: assignment.Assignment{Round: assignment.Write, Stage: rules.Polish}})
 	require.NoError(t, err)
 	return string(task["task/retry.go"])
 }
