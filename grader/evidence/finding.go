@@ -12,7 +12,8 @@ import (
 
 // A Symptom is a kind of finding. Two findings are alike if they point to the same Symptom.
 type Symptom struct {
-	Hint string // if there is one that always fits
+	Hint     string   // if there is one that always fits
+	FollowUp Question // the same
 
 	// YieldsTo lists the rules that are charged instead, if the symptom shows only with one of their values.
 	// A symptom of a core rule also yields to every rule of a later stage.
@@ -23,13 +24,20 @@ type Symptom struct {
 	Whole bool
 }
 
+// A Question is something for an interviewer to ask.
+type Question struct {
+	Ask       string `json:"ask"`
+	GoodReply string `json:"good_reply"`
+}
+
 // A Finding is one thing that a run did wrong.
 type Finding struct {
-	Symptom *Symptom
-	Run     *model.Run
-	Message string
-	Hint    string // fits this finding better than the symptom's
-	Stack   string // shows where, if not the stack of a panic or crash
+	Symptom  *Symptom
+	Run      *model.Run
+	Message  string
+	Hint     string   // fits this finding better than the symptom's
+	FollowUp Question // the same
+	Stack    string   // shows where, if not the stack of a panic or crash
 	// Figures tell this finding from another with the same symptom.
 	Figures []float64
 
@@ -40,7 +48,7 @@ type Finding struct {
 
 // In reports the symptom in a run.
 func (s *Symptom) In(r *model.Run, format string, args ...any) *Finding {
-	return &Finding{Symptom: s, Run: r, Message: fmt.Sprintf(format, args...), Hint: s.Hint, lastPause: r.Pauses()}
+	return &Finding{Symptom: s, Run: r, Message: fmt.Sprintf(format, args...), Hint: s.Hint, FollowUp: s.FollowUp, lastPause: r.Pauses()}
 }
 
 // Hinting sets a hint that fits what was seen.

@@ -67,3 +67,18 @@ func (o Outcome) ToFix() []string {
 	}
 	return ids
 }
+
+// Causes counts the separate things to mend. A rule that another blocks adds none.
+func (o Outcome) Causes() int {
+	count := 0
+	reasons := map[string]bool{}
+	for _, v := range o.Verdicts {
+		switch {
+		case v.Status == Fail && !v.SameCause:
+			count++
+		case v.Status == Blocked && v.BlockedBy == "":
+			reasons[v.Message] = true
+		}
+	}
+	return count + len(reasons)
+}

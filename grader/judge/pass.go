@@ -18,6 +18,7 @@ type pass struct {
 	avoided  avoided
 	cases    []testCase // those of the plan that are not avoided; nil if out of date
 	skipped  []Skip
+	facts    rules.Facts
 
 	unsettled map[*evidence.Symptom]int // findings that wait for plays
 }
@@ -49,6 +50,8 @@ func (p *pass) judge() {
 			}
 		}
 	}
+	// These are played as they are, with no way round what is broken.
+	p.facts = rules.FactsOf(p.take(p.build(rules.FirstExampleFailing), 0), p.take(p.build(rules.FirstExampleRefused), 0))
 }
 
 func (p *pass) scenario(point space.Point) *built { return p.build(point.Over(p.plain)) }

@@ -27,6 +27,8 @@ type Verdict struct {
 	Status    Status
 	Message   string
 	Hint      string
+	FollowUp  rules.Question     // for a failed rule
+	SameCause bool               // as that of an earlier rule
 	BlockedBy string             // the failed rule whose mending would let a blocked one be judged
 	Evidence  *evidence.Evidence // for a failed rule
 }
@@ -36,11 +38,12 @@ type Outcome struct {
 	Verdicts   []Verdict // in the order of the rules
 	NotStarted bool      // Do is the untouched stub
 	Skipped    []Skip
+	Facts      rules.Facts // about the statement's first example
 }
 
 func (p *pass) outcome() Outcome {
 	cases := p.openCases()
-	outcome := Outcome{NotStarted: p.isStub(), Skipped: p.skipped}
+	outcome := Outcome{NotStarted: p.isStub(), Skipped: p.skipped, Facts: p.facts}
 	var outOfTime []rules.Stage
 	for _, c := range cases {
 		switch p.take(c.built, 0).Abort {
@@ -106,14 +109,18 @@ func (p *pass) lacking(rule *rules.Rule) string {
 }
 
 func failed(c *cause) Verdict {
-	verdict := Verdict{Rule: *c.rule, Status: Fail, Message: c.Message, Hint: c.Hint, Evidence: c.Evidence()}
+	verdict := Verdict{Rule: *c.rule, Status: Fail, Message: c.Message, Evidence: c.Evidence()}
+	verdict.Hint = c.Hint
+	verdict.FollowUp = c.FollowUp
 	if c.setting != nil {
-		verdict.Hint = "" // it was written for the rule that saw the symptom
+		verdict.Hint = "" // both were written for the rule that saw the symptom
+		verdict.FollowUp = rules.Question{}
 	}
 	if c.setting != nil && !namesTheError(c) {
 		verdict.Message = c.setting.Name + ", " + c.Message
 	}
 	verdict.Hint = cmp.Or(verdict.Hint, c.rule.Hints[0])
+	verdict.FollowUp = cmp.Or(verdict.FollowUp, c.rule.FollowUp)
 	return verdict
 }
 
@@ -133,6 +140,7 @@ func (p *pass) tellCrashesOnce(verdicts []Verdict) {
 		}
 		if first := shownBy[c.signature]; first != "" {
 			verdicts[i].Message = "it breaks down as it does under " + first
+			verdicts[i].SameCause = true
 		} else {
 			shownBy[c.signature] = verdict.Rule.ID
 		}

@@ -20,7 +20,13 @@ type Breakdown struct {
 // Stalled is the signature of a deadlock.
 const Stalled = "stalled"
 
-var broke = &evidence.Symptom{Hint: "follow this scenario through your code, with just the fields that it sets"}
+var broke = &evidence.Symptom{
+	Hint: "follow this scenario through your code, with just the fields that it sets",
+	FollowUp: Question{
+		Ask:       "This policy makes it crash or hang. Where, and what test would have shown that?",
+		GoodReply: "They trace it to the line, and would test the example and each field left out, on a fake clock.",
+	},
+}
 
 // BreakdownOf returns the play's breakdown, or nil.
 func BreakdownOf(p *model.Play) *Breakdown {

@@ -50,7 +50,7 @@ func eachRun(check func(*model.Run) *evidence.Finding) Check {
 }
 
 // A Question is something for an interviewer to ask.
-type Question struct{ Ask, GoodReply string }
+type Question = evidence.Question
 
 // Stage is a part of the kata. Each builds on those before it.
 type Stage string

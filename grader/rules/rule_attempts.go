@@ -68,9 +68,16 @@ const countHint = "does Attempts count calls, or retries?"
 var (
 	oneTooMany   = &evidence.Symptom{Hint: countHint, YieldsTo: []string{defaults}}
 	tooMany      = &evidence.Symptom{YieldsTo: []string{defaults}}
-	neverStopped = &evidence.Symptom{Hint: "what changes from one round to the next, so that the loop can end?", YieldsTo: []string{defaults}}
-	gaveUpEarly  = &evidence.Symptom{YieldsTo: []string{retryFilter, wrappedErrors, defaults}}
-	oneTooFew    = &evidence.Symptom{YieldsTo: gaveUpEarly.YieldsTo}
+	neverStopped = &evidence.Symptom{
+		Hint:     "what changes from one round to the next, so that the loop can end?",
+		YieldsTo: []string{defaults},
+		FollowUp: Question{
+			Ask:       "If the service stays down, what ends your loop?",
+			GoodReply: "Nothing does. They find the count that is never reached, and see that it would hammer the service for ever.",
+		},
+	}
+	gaveUpEarly = &evidence.Symptom{YieldsTo: []string{retryFilter, wrappedErrors, defaults}}
+	oneTooFew   = &evidence.Symptom{YieldsTo: gaveUpEarly.YieldsTo}
 )
 
 func checkAttempts(r *model.Run) *evidence.Finding {
@@ -106,6 +113,13 @@ func checkGivingUp(r *model.Run, want int) *evidence.Finding {
 		symptom = oneTooFew
 	}
 	found := symptom.In(r, "Do gave up after call %d of %d, though %s is retryable", calls, r.Want.Attempts, r.Last().Err)
+	if calls == 1 && symptom == gaveUpEarly && r.Context.Deadline == 0 {
+		found.Hint = "call 1 has failed: what makes Do call fn again, and what keeps it from that here?"
+		found.FollowUp = Question{
+			Ask:       "The first call has failed. Talk me through what should happen next.",
+			GoodReply: "If the error is retryable and attempts are left, pause and call again; else return the error.",
+		}
+	}
 	if forDeadline && r.Last().Err.Sentinel != scenario.DeadlineExceeded {
 		found.Hinting("would the very next pause really outlast the deadline?")
 	}

@@ -103,7 +103,25 @@ func checkBackoff(r *model.Run) *evidence.Finding {
 	for shown := n; shown <= min(n+2, r.Timed()); shown++ {
 		found.Figures = append(found.Figures, float64(min(r.Pause(shown), model.DefaultCap)))
 	}
+	found.FollowUp = pauseQuestion(r, n)
 	return found.Pause(n).Hinting(pauseHint(r, n))
+}
+
+// pauseQuestion leaves the rule's own question, on why pauses grow, to answers whose pauses do not.
+func pauseQuestion(r *model.Run, wrong int) Question {
+	switch {
+	case !r.Play.Steady():
+		return Question{
+			Ask:       "Your pauses are random, which was not asked for. What does that buy, and who should decide on it?",
+			GoodReply: "It spreads out clients that failed together. It changes the agreed timing, so ask, or make it a setting.",
+		}
+	case r.Pause(r.Timed()) == 0 || r.Want.Multiplier >= 2 && r.Timed() > 1 && r.Pause(2) <= r.Pause(1):
+		return Question{}
+	}
+	return Question{
+		Ask:       fmt.Sprintf("Work out pause %d by hand for this policy, and then as your code does. Where do they part?", wrong),
+		GoodReply: "They find the step themselves, name the type of each number in it, and would pin it with a table test.",
+	}
 }
 
 // pauseHint names the mistake if every pause bears it out.
@@ -121,7 +139,7 @@ func pauseHint(r *model.Run, wrong int) string {
 	multiplier := r.Want.Multiplier
 	switch {
 	case !r.Play.Steady():
-		return "the pauses differ from one run to the next: where does that come from, with no Jitter asked for?"
+		return "the pauses differ from one run to the next: where does that come from, when nobody asked for it?"
 	case follows(func(s *model.Schedule) { s.Delay = 0 }):
 		return "where does Do wait between two calls, and for how long?"
 	case follows(func(s *model.Schedule) { s.Multiplier = math.Trunc(multiplier) }):

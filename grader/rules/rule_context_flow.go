@@ -22,7 +22,7 @@ var contextFlowRule = Rule{
 		"very thing that a retry is for, so it must not be taken for the caller leaving.",
 	Hints: []string{
 		"who may say that the caller has gone: the error, or ctx?",
-		"Pass ctx on as it is, call fn in your own goroutine, and look at its result before you look at ctx.",
+		"Pass ctx on as it is, call fn directly, with no go statement, and look at its result before you look at ctx.",
 		"Write value, err := fn(ctx), return if err is nil, and decide about cancellation from ctx.Err() alone.",
 	},
 	FollowUp: Question{

@@ -37,7 +37,9 @@ var defaultsRule = Rule{
 		space.At(maxDelayLeftOut, twelveAttempts, shortDelay),
 		space.At(maxDelayLeftOut, delayOf(backoff, 27*second), multiplierOf(backoff, 1.01)),
 		space.At(attemptsLeftOut, delayLeftOut, capJustOutOfReach),
-		emptyPolicy.With(threeAttempts, halfASecond).Without(noFilter), // the first example
+		firstExample,
+		FirstExampleRefused,
+		FirstExampleFailing,
 		emptyPolicy,
 		emptyPolicy.With(oneAttempt),
 		emptyPolicy.With(fractionalGrowth),

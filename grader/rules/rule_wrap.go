@@ -70,10 +70,22 @@ func argumentOf(name string, argument scenario.Argument) *space.Value {
 }
 
 var (
-	wrapIsStub    = &evidence.Symptom{Hint: "what could the function that Wrap returns call?"}
+	wrapIsStub = &evidence.Symptom{
+		Hint: "what could the function that Wrap returns call?",
+		FollowUp: Question{
+			Ask:       "You did not get to Wrap. How would you write it, now that you have Do?",
+			GoodReply: "Return a function that calls Do with its own ctx and a closure over its argument.",
+		},
+	}
 	wrapCalls     = &evidence.Symptom{Hint: "what runs when Wrap is called, and what only when its result is?"}
 	otherArgument = &evidence.Symptom{}
-	otherContext  = &evidence.Symptom{Hint: "follow ctx from the wrapped function through Do: which context does fn get?"}
+	otherContext  = &evidence.Symptom{
+		Hint: "follow ctx from the wrapped function through Do: which context does fn get?",
+		FollowUp: Question{
+			Ask:       "fn does not get the caller's context. What does a caller lose by that?",
+			GoodReply: "Its deadline, its cancellation and its values, such as the trace. Pass ctx on as it came.",
+		},
+	}
 )
 
 func checkWrap(p *model.Play) *evidence.Finding {

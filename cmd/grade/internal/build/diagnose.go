@@ -34,7 +34,7 @@ func (p *Program) diagnose(err error) error {
 		return &submission.Fault{Problems: problems}
 	case inAdapter[doLine]:
 		problem, _ := p.source.Declaration("Do")
-		problem.Message = "Do has the wrong signature; want " + scenario.DoSignature
+		problem.Message = submission.OtherSignature + "; want " + scenario.DoSignature
 		return &submission.Fault{Problems: []submission.Problem{problem}}
 	case inAdapter[wrapLine]:
 		return errWrapSignature

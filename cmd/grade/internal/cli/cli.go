@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/signal"
@@ -39,14 +40,14 @@ func Run(source fs.FS) int {
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "grade: interrupted")
 	default:
-		complain(err)
+		complain(os.Stderr, err)
 	}
 	return 2
 }
 
-func complain(err error) {
+func complain(w io.Writer, err error) {
 	for line := range strings.SplitSeq(err.Error(), "\n") {
-		fmt.Fprintln(os.Stderr, "grade:", result.Plain(line, 2000))
+		fmt.Fprintln(w, "grade:", result.Plain(line, 2000))
 	}
 }
 

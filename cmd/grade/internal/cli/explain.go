@@ -14,6 +14,7 @@ func explainCommand() *cobra.Command {
 	var (
 		hint          int
 		showReference bool
+		showQuestions bool
 	)
 	cmd := &cobra.Command{
 		Use:       "explain [RULE]",
@@ -24,6 +25,9 @@ func explainCommand() *cobra.Command {
 			if showReference {
 				_, err := fmt.Fprint(cmd.OutOrStdout(), retrykata.Reference)
 				return err
+			}
+			if showQuestions {
+				return report.Questions(cmd.OutOrStdout())
 			}
 			if len(args) == 0 {
 				return report.RuleList(cmd.OutOrStdout())
@@ -40,5 +44,6 @@ func explainCommand() *cobra.Command {
 	}
 	cmd.Flags().IntVar(&hint, "hint", 1, "show the hints up to this `number`")
 	cmd.Flags().BoolVar(&showReference, "reference", false, "print the whole reference answer (a spoiler)")
+	cmd.Flags().BoolVar(&showQuestions, "questions", false, "print the follow-up questions, with good replies")
 	return cmd
 }

@@ -25,21 +25,34 @@ func pathOf(args []string) string {
 	return "."
 }
 
-// gradePath grades a file, folder or zip, or stdin for "-".
+// gradePath grades a file, folder or archive, or stdin for "-".
 func gradePath(ctx context.Context, grader *grading.Grader, path string, stdin io.Reader) (*result.Result, error) {
+	r, _, err := readAndGrade(ctx, grader, path, stdin)
+	return r, err
+}
+
+// readAndGrade also returns the code, if any could be read.
+func readAndGrade(
+	ctx context.Context, grader *grading.Grader, path string, stdin io.Reader,
+) (r *result.Result, code *submission.Submission, err error) {
+	name := path
+	load := func() (*submission.Submission, error) { return submission.Load(path) }
 	if path == "-" {
 		if file, ok := stdin.(*os.File); ok && report.IsTerminal(file) {
 			fmt.Fprintln(os.Stderr, "Paste the answer, then press Ctrl-D on an empty line (on Windows, Ctrl-Z and Enter).")
 		}
-		return grader.Grade(ctx, "stdin", func() (*submission.Submission, error) {
-			return submission.Read("stdin", interruptible(ctx, stdin))
-		})
+		name = "stdin"
+		load = func() (*submission.Submission, error) { return submission.Read(name, interruptible(ctx, stdin)) }
 	}
-	r, err := grader.Grade(ctx, path, func() (*submission.Submission, error) { return submission.Load(path) })
-	if _, missing := os.Stat(path); err != nil && errors.Is(missing, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no file or folder %s; see grade --help", path)
+	r, err = grader.Grade(ctx, name, func() (*submission.Submission, error) {
+		var loadErr error
+		code, loadErr = load()
+		return code, loadErr
+	})
+	if _, missing := os.Stat(path); err != nil && path != "-" && errors.Is(missing, fs.ErrNotExist) {
+		return nil, nil, fmt.Errorf("there is no file or folder %s; see grade --help", path)
 	}
-	return r, err
+	return r, code, err
 }
 
 // interruptible lets Ctrl-C end a wait for a paste.

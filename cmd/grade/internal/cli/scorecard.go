@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"io"
-
 	"github.com/spf13/cobra"
 
 	"example.com/retrykata/cmd/grade/internal/result"
@@ -37,11 +35,11 @@ func scorecardCommand() *cobra.Command {
 			if err := requireConfinement(cmd, grader); err != nil {
 				return err
 			}
-			r, err := gradePath(cmd.Context(), grader, args[0], cmd.InOrStdin())
+			r, code, err := readAndGrade(cmd.Context(), grader, args[0], cmd.InOrStdin())
 			if err != nil {
 				return err
 			}
-			err = deliverSheet(cmd, out, func(w io.Writer) error { return scorecard.Write(w, r, asked) })
+			err = deliverSheet(cmd, out, scorecard.Sheet{Result: r, Code: code, Asked: asked}.Write)
 			if err == nil && r.Status != result.Passed {
 				return errFellShort
 			}

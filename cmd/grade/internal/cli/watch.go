@@ -3,12 +3,9 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"example.com/retrykata/cmd/grade/internal/report"
-	"example.com/retrykata/cmd/grade/internal/result"
 	"example.com/retrykata/cmd/grade/internal/watch"
 )
 
@@ -18,33 +15,38 @@ func watchCommand() *cobra.Command {
 		Use:   "watch [PATH]",
 		Short: "Grade again on every save",
 		Args:  cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			path, out := pathOf(args), cmd.OutOrStdout()
-			if path == "-" {
-				return errors.New("standard input cannot be watched; name a file or folder")
-			}
-			grader, err := chosen.graderFor(cmd, path)
-			if err != nil {
-				return err
-			}
-			var before *result.Result // the last one that ran, so that a typo does not reset the comparison
-			return watch.Run(cmd.Context(), path, func(ctx context.Context) {
-				r, err := gradePath(ctx, grader, path, nil)
-				if ctx.Err() != nil {
-					return
-				}
-				if err == nil {
-					err = report.Progress(out, before, r)
-				}
-				if err != nil {
-					complain(err)
-				} else if len(r.Problems) == 0 {
-					before = r
-				}
-				fmt.Fprint(out, "\nWatching for saves. Ctrl-C stops.\n")
-			})
-		},
+		RunE:  func(cmd *cobra.Command, args []string) error { return runWatch(cmd, &chosen, pathOf(args)) },
 	}
 	chosen.bind(cmd)
 	return cmd
+}
+
+func runWatch(cmd *cobra.Command, chosen *selection, path string) error {
+	if path == "-" {
+		return errors.New("standard input cannot be watched; name a file or folder")
+	}
+	ctx, quit := context.WithCancel(cmd.Context())
+	defer quit()
+	view := &watch.View{Out: cmd.OutOrStdout(), Quit: quit}
+	cmd.SetContext(ctx)
+	if keyboard := watch.OpenKeyboard(view.Press); keyboard != nil {
+		defer keyboard.Restore()
+		view.UseKeys(keyboard.Screen)
+		cmd.SetErr(keyboard.Screen)
+	}
+
+	grader, err := chosen.graderFor(cmd, path)
+	if err != nil {
+		return err
+	}
+	return watch.Run(ctx, path, func(ctx context.Context) {
+		r, err := gradePath(ctx, grader, path, nil)
+		if ctx.Err() != nil {
+			return
+		}
+		if err != nil {
+			complain(cmd.ErrOrStderr(), err)
+		}
+		view.Show(r)
+	})
 }

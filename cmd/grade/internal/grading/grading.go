@@ -128,6 +128,9 @@ func (g *Grader) judge(ctx context.Context, s *submission.Submission, r *result.
 		}
 		r.Add(mark)
 	}
+	if !outcome.NotStarted {
+		r.Reading = &result.Reading{FirstExample: outcome.Facts, Causes: outcome.Causes()}
+	}
 	switch {
 	case outcome.NotStarted:
 		r.Status = result.NotStarted
@@ -152,7 +155,7 @@ func (g *Grader) reject(fault *submission.Fault, r *result.Result) {
 func markOf(v judge.Verdict) result.Rule {
 	mark := result.Rule{
 		ID: v.Rule.ID, Stage: v.Rule.Stage, Status: v.Status, MaxPoints: v.Rule.Points,
-		Message: v.Message, Hint: v.Hint, BlockedBy: v.BlockedBy, Scenario: v.Evidence,
+		Message: v.Message, Hint: v.Hint, FollowUp: v.FollowUp, BlockedBy: v.BlockedBy, Scenario: v.Evidence,
 	}
 	if v.Status == judge.Pass {
 		mark.Points = mark.MaxPoints

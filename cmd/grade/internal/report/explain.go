@@ -37,13 +37,25 @@ func Explain(w io.Writer, rule rules.Rule, hints int) error {
 	s.wrap("  ", 2, rule.Why)
 	for i, hint := range rule.Hints[:hints] {
 		s.heading(fmt.Sprintf("Hint %d of %d", i+1, len(rule.Hints)))
-		s.wrap("  ", 2, strings.ToUpper(hint[:1])+hint[1:])
+		s.wrap("  ", 2, hint)
 	}
 	s.line()
 	if hints < len(rule.Hints) {
 		s.line(fmt.Sprintf("Next hint: %s explain %s --hint %d", Command(), rule.ID, hints+1))
 	} else {
 		s.line("That was the last hint. The whole answer: ", Command(), " explain --reference")
+	}
+	return s.send(w)
+}
+
+// Questions writes what an interviewer might ask next, with good replies.
+func Questions(w io.Writer) error {
+	s := newSheet(w)
+	s.line("Answer each one aloud before you read on.")
+	for _, rule := range rules.All() {
+		s.heading(rule.ID)
+		s.wrap("  ", 2, rule.FollowUp.Ask)
+		s.wrap("    "+s.paint("A good reply: ", color.Faint), 4, rule.FollowUp.GoodReply)
 	}
 	return s.send(w)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/retrykata/cmd/grade/internal/result"
+	"example.com/retrykata/cmd/grade/internal/submission"
 )
 
 // A Format writes a result.
@@ -42,6 +43,14 @@ func writeJSON[T any](w io.Writer, value T) error {
 func Headline(r *result.Result) string {
 	if r.Status == result.Passed && len(r.Unchecked) > 0 {
 		return "every rule that could be checked passed"
+	}
+	if r.Status == result.BuildFailed && len(r.Problems) > 0 {
+		switch first := r.Problems[0]; {
+		case strings.HasPrefix(first.Message, submission.OtherSignature):
+			return "Do has another signature"
+		case first.Line == 0:
+			return "it could not be run"
+		}
 	}
 	return map[result.Status]string{
 		result.Passed:      "every rule passed",

@@ -24,7 +24,7 @@ func newSheet(w io.Writer) *sheet { return &sheet{coloured: IsTerminal(w) && !co
 
 // IsTerminal reports whether a person is watching w.
 func IsTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
+	file, ok := w.(interface{ Fd() uintptr })
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
@@ -60,6 +60,14 @@ func (s *sheet) fill(lead string, indent int, pieces []string) {
 		}
 	}
 	s.line(line)
+}
+
+// clip cuts text down to the given width.
+func clip(text string, most int) string {
+	if columns(text) <= most {
+		return text
+	}
+	return strings.TrimRight(chop(text, max(most-1, 1))[0], " ") + "…"
 }
 
 // chop cuts text into parts of at most the given width.

@@ -12,62 +12,27 @@ import (
 	"example.com/retrykata/grader/judge"
 )
 
-// Text writes the score by stage, and then what to fix, causes first.
+// Text writes the score by stage, the one thing to fix first, and a line for each other rule not passed.
 func Text(w io.Writer, r *result.Result) error {
 	s := newSheet(w)
 	s.summary(r)
+	s.milestone(r)
 	open := r.ToFix()
-	for i, rule := range open {
-		if i < 2 {
-			s.heading([]string{"Fix this first", "Then"}[i])
-		}
-		if i == 0 || i == 1 || rule.Status == judge.Fail || open[i-1].Status == judge.Fail {
-			s.line()
-		}
-		s.rule(rule)
+	if len(open) == 0 {
+		return s.send(w)
 	}
-	s.moreHints(open)
-	return s.send(w)
-}
-
-// Progress writes the score, what changed since before (which may be nil), and the one next thing to fix.
-func Progress(w io.Writer, before, r *result.Result) error {
-	s := newSheet(w)
-	if IsTerminal(w) {
-		s.WriteString("\x1b[H\x1b[2J") // clear the screen
-	} else {
-		s.line(strings.Repeat("─", width))
+	s.heading("Fix this first")
+	s.rule(open[0])
+	if len(open) > 1 {
+		s.heading("Then")
+		s.oneLiners(open[1:])
 	}
-	s.summary(r)
-	if before != nil && len(r.Problems) == 0 {
-		s.changes(before, r)
-	}
-	if open := r.ToFix(); len(open) > 0 {
-		s.heading("Next")
-		s.line()
-		s.rule(open[0])
-		s.moreHints(open)
+	s.line()
+	s.line("More hints: ", Command(), " explain ", open[0].ID)
+	if len(open) > 1 {
+		s.line("Any rule in full: add --rules ", open[1].ID)
 	}
 	return s.send(w)
-}
-
-func (s *sheet) changes(before, r *result.Result) {
-	var fixed, broken []string
-	for _, rule := range r.Rules {
-		switch was := before.Rule(rule.ID); {
-		case rule.Points > was.Points:
-			fixed = append(fixed, rule.ID)
-		case rule.Points < was.Points:
-			broken = append(broken, rule.ID)
-		}
-	}
-	s.heading(fmt.Sprintf("Since the last run: %+d", r.Score-before.Score))
-	if len(fixed) > 0 {
-		s.wrap(s.paint("  now passing: ", color.FgGreen), 4, strings.Join(fixed, ", "))
-	}
-	if len(broken) > 0 {
-		s.wrap(s.paint("  no longer passing: ", color.FgRed), 4, strings.Join(broken, ", "))
-	}
 }
 
 func (s *sheet) heading(text string) {
@@ -75,15 +40,28 @@ func (s *sheet) heading(text string) {
 	s.line(s.paint(text, color.Bold))
 }
 
-func (s *sheet) moreHints(open []result.Rule) {
-	if len(open) > 0 {
-		s.line()
-		s.line("More hints: ", Command(), " explain ", open[0].ID)
+func (s *sheet) oneLiners(marks []result.Rule) {
+	for _, rule := range marks {
+		lead := fmt.Sprintf("%s %s  ", s.mark(rule.Status), s.paint(rule.ID, color.Bold))
+		message := rule.Message
+		where := ""
+		switch {
+		case rule.BlockedBy != "":
+			message = "blocked: fix " + rule.BlockedBy + " first"
+		case rule.Status == judge.Blocked:
+			message = "blocked: " + message
+		case len(rule.Lines) > 0:
+			where = "  " + clip(place(rule.Lines[0]), 24)
+		}
+		s.line(lead, clip(message, width-columns(lead+where)), s.paint(where, color.Faint))
 	}
 }
 
 func (s *sheet) summary(r *result.Result) {
 	s.wrap(s.paint(fmt.Sprintf("%d/%d  ", r.Score, r.MaxScore), color.Bold), 2, r.Submission.Name+": "+Headline(r))
+	if r.Pack != "" {
+		s.wrap("", 2, "Graded as the pack asks: "+r.Pack+".")
+	}
 	s.line()
 	switch r.Status {
 	case result.NotStarted:
@@ -157,6 +135,12 @@ func (s *sheet) quote(text string, indent int) {
 
 const margin = "    "
 
+func (s *sheet) scenario(rule result.Rule) {
+	s.fill(margin, len(margin)+2, strings.SplitAfter(rule.Scenario.Policy, ", "))
+	s.wrap(margin, len(margin), rule.Scenario.Story)
+	s.timeline(rule.Scenario.Timeline)
+}
+
 func (s *sheet) rule(rule result.Rule) {
 	message := rule.Message
 	if rule.Status == judge.Blocked {
@@ -166,9 +150,7 @@ func (s *sheet) rule(rule result.Rule) {
 	if rule.Scenario == nil {
 		return
 	}
-	s.fill(margin, len(margin)+2, strings.SplitAfter(rule.Scenario.Policy, ", "))
-	s.wrap(margin, len(margin), rule.Scenario.Story)
-	s.timeline(rule.Scenario.Timeline)
+	s.scenario(rule)
 	for _, line := range rule.Lines {
 		s.problem(line, len(margin))
 	}
@@ -177,6 +159,11 @@ func (s *sheet) rule(rule result.Rule) {
 		s.quote(rule.Scenario.Output, len(margin)+2)
 	}
 	s.wrap(margin+s.paint("hint: ", color.FgCyan), len(margin)+6, rule.Hint)
+}
+
+// Failure returns a rule's scenario and timeline as plain text.
+func Failure(rule result.Rule) string {
+	return plain(func(s *sheet) { s.scenario(rule) })
 }
 
 // plain returns what write puts on a sheet without colour.

@@ -51,6 +51,9 @@ func (r *Result) Tame() {
 		r.Submission.Files[i] = Plain(name, short)
 	}
 	r.Submission.PassedOver = tameProblems(r.Submission.PassedOver, maxProblems)
+	if r.Reading != nil {
+		r.Reading.FirstExample.Breakdown = Plain(r.Reading.FirstExample.Breakdown, long)
+	}
 	r.Problems = tameProblems(r.Problems, maxProblems)
 	for i := range r.Rules {
 		rule := &r.Rules[i]

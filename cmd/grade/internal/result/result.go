@@ -38,12 +38,19 @@ type Result struct {
 	Rules       []Rule               `json:"rules"`
 	Unchecked   []string             `json:"unchecked,omitempty"` // rules that did not fail, but that this machine cannot fully check
 	FixOrder    []string             `json:"fix_order"`           // the rules not passed, causes first
+	Reading     *Reading             `json:"reading,omitempty"`   // of an answer that was run
 	Problems    []submission.Problem `json:"problems,omitempty"`
 	Notes       []string             `json:"notes,omitempty"` // what went unchecked
 	Submission  Submission           `json:"submission"`
 	Versions    Versions             `json:"versions"`
 	Protections Protections          `json:"protections"`
 	Checks      Checks               `json:"checks"`
+}
+
+// A Reading tells weak answers from strong ones, which points do not.
+type Reading struct {
+	FirstExample rules.Facts `json:"first_example"`
+	Causes       int         `json:"causes"` // separate things to mend
 }
 
 // A Stage is the score for one stage.
@@ -62,6 +69,7 @@ type Rule struct {
 	MaxPoints int                  `json:"max_points"`
 	Message   string               `json:"message"`
 	Hint      string               `json:"hint,omitempty"`
+	FollowUp  rules.Question       `json:"follow_up,omitzero"` // for an interviewer
 	BlockedBy string               `json:"blocked_by,omitempty"`
 	Scenario  *evidence.Evidence   `json:"scenario,omitempty"`
 	Lines     []submission.Problem `json:"lines,omitempty"` // where it crashed, hung, leaked or raced

@@ -1,5 +1,6 @@
-// Package scorecard writes the interviewer's sheet: half the mark for the
-// code, and half for the questions asked before writing it.
+// Package scorecard writes the interviewer's sheet: a reading of how the code
+// behaves, half a mark for the code and half for the questions asked before
+// writing it, and what is needed for a debrief.
 package scorecard
 
 import (
@@ -13,28 +14,34 @@ import (
 
 	"example.com/retrykata/cmd/grade/internal/report"
 	"example.com/retrykata/cmd/grade/internal/result"
+	"example.com/retrykata/cmd/grade/internal/submission"
+	"example.com/retrykata/grader/judge"
 	"example.com/retrykata/grader/rules"
 )
 
-const (
-	half          = 50
-	wanted        = 3 // questions
-	mostFollowUps = 3 // from rules, before the one on idempotency
-)
-
-type topic struct {
-	Name, Question string
-	StandIn        bool
+// A Sheet is what a scorecard is made from.
+type Sheet struct {
+	*result.Result
+	Code  *submission.Submission // nil if there was none to read
+	Asked *Asked                 // if nil, that half is left open
 }
 
-var topics = []topic{
-	{"last-error", "What comes back after the last failure?", false},
-	{"jitter", "Should there be jitter?", false},
-	{"cap", "Is there a cap on the pause?", false},
-	{"cancellation", "Can the caller cancel?", true},
-	{"idempotency", "Is the operation safe to repeat?", true},
-	{"other", "Another good question", true},
+// CodeMark is the code's half of the mark.
+func (s Sheet) CodeMark() int { return share(s.Score, s.MaxScore) }
+
+// Total needs Asked.
+func (s Sheet) Total() int { return s.CodeMark() + s.Asked.Mark() }
+
+// Topics lists the questions that a candidate could ask.
+func (s Sheet) Topics() []topic { return topics }
+
+// Failures returns the rules that have a scenario to show, the first to fix first.
+func (s Sheet) Failures() []result.Rule {
+	return slices.DeleteFunc(s.ToFix(), func(rule result.Rule) bool { return rule.Status != judge.Fail })
 }
+
+// mostFollowUps is how many come from failures, before the one on idempotency.
+const mostFollowUps = 3
 
 var idempotency = rules.Question{
 	Ask: "The call is a payment, and it timed out. Is it safe to retry?",
@@ -42,77 +49,56 @@ var idempotency = rules.Question{
 		"or send one idempotency key with every attempt so that the server charges once.",
 }
 
-// Names lists what ParseAsked accepts.
-func Names() (names []string) {
-	for _, t := range topics {
-		names = append(names, t.Name)
-	}
-	return append(names, "none")
+type followUp struct {
+	rules.Question
+	About string // the failed rule, if any
 }
 
-// Asked is the questions that a candidate asked.
-type Asked struct{ names []string }
-
-// ParseAsked checks the names of questions.
-func ParseAsked(names []string) (*Asked, error) {
-	asked := &Asked{}
-	for _, name := range names {
-		if name = strings.TrimSpace(name); !slices.Contains(Names(), name) {
-			return nil, fmt.Errorf("unknown question %q in --asked; the valid ones are %s", name, strings.Join(Names(), ", "))
-		}
-		if name != "none" && !asked.Has(name) {
-			asked.names = append(asked.names, name)
+// FollowUps starts from what went wrong. If nothing did, it goes beyond the core.
+func (s Sheet) FollowUps() (questions []followUp) {
+	for _, rule := range s.Failures() {
+		asked := slices.ContainsFunc(questions, func(q followUp) bool { return q.Question == rule.FollowUp })
+		if !asked && rule.FollowUp.Ask != "" && len(questions) < mostFollowUps {
+			questions = append(questions, followUp{rule.FollowUp, rule.ID})
 		}
 	}
-	return asked, nil
-}
-
-// Has reports whether a question was asked. a may be nil.
-func (a *Asked) Has(name string) bool { return a != nil && slices.Contains(a.names, name) }
-
-// Count is how many of the questions count.
-func (a *Asked) Count() int { return min(len(a.names), wanted) }
-
-// Mark is the questions' half of the mark.
-func (a *Asked) Mark() int { return share(a.Count(), wanted) }
-
-func share(got, most int) int { return (half*got + most/2) / most }
-
-type sheet struct {
-	*result.Result
-	Asked  *Asked
-	Topics []topic
-}
-
-func (s sheet) CodeMark() int { return share(s.Score, s.MaxScore) }
-func (s sheet) Total() int    { return s.CodeMark() + s.Asked.Mark() }
-
-// FollowUps starts from what went wrong. If little did, it goes beyond the core.
-func (s sheet) FollowUps() (questions []rules.Question, err error) {
-	ids := s.FixOrder[:min(len(s.FixOrder), mostFollowUps)]
-	if len(ids) == 0 {
-		ids = []string{"jitter", "cancel-during-pause"}
-	}
-	for _, id := range ids {
-		rule, err := rules.Find(id)
-		if err != nil {
-			return nil, err
+	for _, rule := range rules.All() {
+		if s.Status == result.Passed && (rule.ID == "jitter" || rule.ID == "cancel-during-pause") {
+			questions = append(questions, followUp{Question: rule.FollowUp})
 		}
-		questions = append(questions, rule.FollowUp)
 	}
-	return append(questions, idempotency), nil
+	return append(questions, followUp{Question: idempotency})
 }
 
 //go:embed sheet.md.tmpl
 var layout string
 
-// Write writes the sheet. With asked nil, that half is left open.
-func Write(w io.Writer, r *result.Result, asked *Asked) error {
-	markup := regexp.MustCompile("[\\\\`*_\\[\\]<>|&~#]|://")
-	plain := func(text string) string { return markup.ReplaceAllString(text, `\$0`) }
-	page, err := template.New("").Funcs(template.FuncMap{"plain": plain, "headline": report.Headline}).Parse(layout)
+var (
+	markup    = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~#]|://")
+	backticks = regexp.MustCompile("`+")
+)
+
+// fenced makes a block that nothing in the text can close.
+func fenced(language, text string) string {
+	fence := "```"
+	for _, run := range backticks.FindAllString(text, -1) {
+		if len(run) >= len(fence) {
+			fence = run + "`"
+		}
+	}
+	return fmt.Sprintf("%s%s\n%s\n%s", fence, language, strings.TrimRight(text, "\n"), fence)
+}
+
+// Write writes the sheet, in Markdown.
+func (s Sheet) Write(w io.Writer) error {
+	page, err := template.New("").Funcs(template.FuncMap{
+		"plain":    func(text string) string { return markup.ReplaceAllString(text, `\$0`) },
+		"fenced":   fenced,
+		"headline": report.Headline,
+		"failure":  report.Failure,
+	}).Parse(layout)
 	if err != nil {
 		return err
 	}
-	return page.Execute(w, sheet{r, asked, topics})
+	return page.Execute(w, s)
 }

@@ -53,6 +53,9 @@ type Fault struct {
 
 func (f *Fault) Error() string { return f.Problems[0].Message }
 
+// OtherSignature opens the message for a Do that compiles, but that the grader cannot call.
+const OtherSignature = "Do has the wrong signature"
+
 // Refuse returns a Fault for a hand-in that is not accepted.
 func Refuse(format string, args ...any) *Fault {
 	return &Fault{Refused: true, Problems: []Problem{{Message: fmt.Sprintf(format, args...)}}}
