@@ -16,10 +16,11 @@ type Round string
 
 const (
 	Write Round = "write" // write Do and Wrap
+	Test  Round = "test"  // write tests that tell right implementations from faulty ones
 )
 
 // Rounds lists the rounds, the default first.
-func Rounds() []Round { return []Round{Write} }
+func Rounds() []Round { return []Round{Write, Test} }
 
 // version is that of the pack's file.
 const version = 1

@@ -54,6 +54,9 @@ func Write(dir string, options Options) error {
 
 // Task returns the files of the task folder, by path.
 func Task(options Options) (files.Set, error) {
+	if options.Round == assignment.Test {
+		return testRoundTask(options)
+	}
 	statement := "statement.md.tmpl"
 	if options.Interview {
 		statement = "brief.md.tmpl"
