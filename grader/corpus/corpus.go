@@ -73,12 +73,15 @@ func Right() []Answer {
 	for _, name := range list("right/*.go") {
 		answers = append(answers, Answer{Name: stem(name), Source: read(name)})
 	}
-	return append(answers, edits(list("freedoms.txtar")[0])...)
+	for _, name := range list("freedoms*.txtar") {
+		answers = append(answers, edits(name)...)
+	}
+	return answers
 }
 
 // Wrong returns the answers with one mistake each.
 func Wrong() (answers []Answer) {
-	for _, name := range list("wrong/*.txtar") {
+	for _, name := range append(list("wrong/*.txtar"), list("wrong/for-tests/*.txtar")...) {
 		for _, answer := range edits(name) {
 			answer.Rule = stem(name)
 			answer.Name = answer.Rule + "/" + answer.Name

@@ -17,7 +17,7 @@ import (
 func Check(s *submission.Submission) error {
 	var problems []submission.Problem
 	for _, file := range s.Files {
-		problems = append(problems, check(file)...)
+		problems = append(problems, check(file, allowed)...)
 	}
 	if len(problems) == 0 {
 		return nil
@@ -27,7 +27,7 @@ func Check(s *submission.Submission) error {
 
 var directive = regexp.MustCompile(`^//go:(linkname\w*|embed|cgo_\w+|norace|wasm\w+)\b`)
 
-func check(file *submission.File) (problems []submission.Problem) {
+func check(file *submission.File, allowed func(imported string) bool) (problems []submission.Problem) {
 	refuse := func(node ast.Node, format string, args ...any) {
 		if len(problems) < 10 {
 			problems = append(problems, file.At(node.Pos(), fmt.Sprintf(format, args...)))

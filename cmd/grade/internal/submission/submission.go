@@ -75,20 +75,20 @@ func Blame(err error) error {
 }
 
 // Load reads a file, folder or archive.
-func Load(path string) (*Submission, error) {
-	s, _, err := Trace(path)
+func (k Kind) Load(path string) (*Submission, error) {
+	s, _, err := k.Trace(path)
 	return s, err
 }
 
 // Trace is Load that also returns the files and folders on disk that the outcome depends on.
-func Trace(path string) (s *Submission, read []string, err error) {
+func (k Kind) Trace(path string) (s *Submission, read []string, err error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, []string{path}, err
 	}
 	archive := info.Mode().IsRegular() && handin.HoldsArchive(path)
 	if !info.IsDir() && !archive {
-		s, err = loadFile(path)
+		s, err = k.loadFile(path)
 		return s, []string{path}, err
 	}
 	files, err := handin.Open(path)
@@ -96,21 +96,21 @@ func Trace(path string) (s *Submission, read []string, err error) {
 		return nil, []string{path}, err
 	}
 	defer files.Close()
-	s, err = Find(files)
+	s, err = k.Find(files)
 	return s, files.Touched(), err
 }
 
-func loadFile(path string) (*Submission, error) {
+func (k Kind) loadFile(path string) (*Submission, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return Read(filepath.Base(path), file)
+	return k.Read(filepath.Base(path), file)
 }
 
 // Read reads a single file or archive. Its name does not have to end in .go.
-func Read(name string, r io.Reader) (*Submission, error) {
+func (k Kind) Read(name string, r io.Reader) (*Submission, error) {
 	buffered := bufio.NewReader(r)
 	head, err := buffered.Peek(handin.HeadSize)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -122,7 +122,7 @@ func Read(name string, r io.Reader) (*Submission, error) {
 			return nil, Blame(err)
 		}
 		defer files.Close()
-		return Find(files)
+		return k.Find(files)
 	}
 	var content io.Reader = buffered
 	if len(head) < handin.HeadSize {
@@ -136,10 +136,13 @@ func Read(name string, r io.Reader) (*Submission, error) {
 }
 
 // Find finds the answer among the files of a hand-in.
-func Find(files fs.FS) (*Submission, error) {
+func (k Kind) Find(files fs.FS) (*Submission, error) {
 	found, err := newSurvey(files)
 	if err != nil {
 		return nil, err
+	}
+	if k == Tests {
+		return found.tests()
 	}
 	chosen, err := found.choose()
 	if err != nil {

@@ -84,7 +84,7 @@ func (w *watcher) look() bool {
 	if state == w.state {
 		return false
 	}
-	s, read, err := submission.Trace(w.path)
+	s, read, err := submission.Answer.Trace(w.path)
 	if !slices.Equal(read, w.read) {
 		state = "" // it says nothing of the files that are new to the list
 	}

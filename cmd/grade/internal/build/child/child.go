@@ -18,6 +18,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"example.com/retrykata/cmd/grade/internal/build/child/confine"
 	"example.com/retrykata/grader/probe"
 	"example.com/retrykata/grader/scenario"
 )
@@ -36,7 +37,7 @@ func init() {
 	os.Stdin, os.Stdout = nil, os.Stderr
 	debug.SetMaxStack(8 << 20)
 
-	if err := confine(input); err != nil {
+	if err := installFilters(input); err != nil {
 		giveUp(err)
 	}
 	data, err := scenario.ReadFrame(input)
@@ -52,13 +53,13 @@ func init() {
 	ours = runtime.NumGoroutine()
 }
 
-func confine(input *bufio.Reader) error {
+func installFilters(input *bufio.Reader) error {
 	for {
 		filter, err := scenario.ReadFrame(input)
 		if err != nil || len(filter) == 0 {
 			return err
 		}
-		if err := install(filter); err != nil {
+		if err := confine.Install(filter); err != nil {
 			return os.NewSyscallError("seccomp", err)
 		}
 	}

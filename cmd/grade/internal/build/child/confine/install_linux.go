@@ -1,4 +1,4 @@
-package child
+package confine
 
 import (
 	"runtime"
@@ -6,8 +6,8 @@ import (
 	"unsafe"
 )
 
-// install puts every thread of the process under a seccomp filter, for good.
-func install(filter []byte) error {
+// Install puts every thread of the process under a seccomp filter, for good.
+func Install(filter []byte) error {
 	const (
 		setNoNewPrivs = 38
 		setModeFilter = 1

@@ -1,7 +1,0 @@
-//go:build !linux
-
-package child
-
-import "errors"
-
-func install([]byte) error { return errors.ErrUnsupported }
