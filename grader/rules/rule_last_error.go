@@ -42,7 +42,7 @@ var (
 )
 
 func checkLastError(r *model.Run) *evidence.Finding {
-	if !r.GaveUp() || r.Interrupted() || r.AheadOfDeadline() {
+	if !r.GaveUp() || r.Interrupted() || r.AheadOfDeadline() || r.Err.IsLast && r.Err.AsLast {
 		return nil
 	}
 	want := r.Last().Err.String()
@@ -51,8 +51,6 @@ func checkLastError(r *model.Run) *evidence.Finding {
 		return nilError.In(r, "the last call failed, but Do returned a nil error").Result(want)
 	case !r.Err.IsLast:
 		return errorLost.In(r, "errors.Is does not find the last error of fn in the result").Result(want)
-	case !r.Err.AsLast:
-		return earlierFirst.In(r, "errors.As yields an earlier error, not the last one").Result(want)
 	}
-	return nil
+	return earlierFirst.In(r, "errors.As yields an earlier error, not the last one").Result(want)
 }
