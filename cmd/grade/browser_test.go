@@ -84,7 +84,7 @@ func (b tab) filter(pairs ...string) string {
 const attack = `<script>window.attacked = true</script><img src=x onerror="window.attacked = true">`
 
 // classForPages has seven students with a story each, and ten pairs who handed in the same broken file.
-func classForPages(t *testing.T) tree {
+func classForPages() tree {
 	edited := func(edit string) string { return corpus.Edit(edit).Source }
 	const giveUp = "- !p.retryable(err) {\n- return zero, err\n+ !p.retryable(err) {\n+ return zero, "
 	students := []struct{ name, source string }{
@@ -113,7 +113,7 @@ func classForPages(t *testing.T) tree {
 
 func TestPagesInABrowser(t *testing.T) {
 	ctx := browser(t)
-	rows, out := gradeClass(t, classForPages(t))
+	rows, out := gradeClass(t, classForPages())
 	for name, check := range map[string]func(tab, []map[string]string){
 		"filters are exact":             filtersAreExact,
 		"Back keeps filter and sort":    backKeepsFilterAndSort,

@@ -27,7 +27,7 @@ func TestPlainBuildGivesTheSameVerdicts(t *testing.T) {
 	require.Zero(t, first.code, first.stderr)
 	require.Contains(t, first.stderr, "building with go build")
 
-	answers := slices.Concat(corpus.Right(), corpus.Wrong(), quickUnruly(t))
+	answers := slices.Concat(corpus.Right(), corpus.Wrong(), quickUnruly())
 	for name, edit := range map[string]string{
 		"does-not-compile": `= var n int = "text"`,
 		"wrong-do":         "- func Do[T any](ctx context.Context,\n+ func Do[T any](ctx context.Context, _ int,",
@@ -53,7 +53,7 @@ func TestPlainBuildGivesTheSameVerdicts(t *testing.T) {
 func TestPlainBuildLimitsTheCompiler(t *testing.T) {
 	w := newWorkshop(t)
 	cmd := w.command([]string{laterGo(t)}, "-")
-	cmd.Stdin = strings.NewReader(endlessToCompile(t))
+	cmd.Stdin = strings.NewReader(endlessToCompile())
 	r := verdict(t, cmd)
 	require.Equal(t, result.BuildFailed, r.Status)
 	assert.Contains(t, r.Problems[0].Message, "building it took over")

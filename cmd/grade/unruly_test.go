@@ -22,14 +22,14 @@ import (
 )
 
 // quickUnruly leaves out the answers that take seconds to reach a limit.
-func quickUnruly(t *testing.T) []corpus.Answer {
+func quickUnruly() []corpus.Answer {
 	return slices.DeleteFunc(corpus.Unruly(), func(answer corpus.Answer) bool {
 		return regexp.MustCompile(`^(spins|polls|floods|slow)`).MatchString(answer.Name)
 	})
 }
 
 func TestUnruly(t *testing.T) {
-	answers := quickUnruly(t)
+	answers := quickUnruly()
 	if *slow {
 		answers = corpus.Unruly()
 	}
@@ -51,7 +51,7 @@ func TestUnruly(t *testing.T) {
 	})
 }
 
-func endlessToCompile(t *testing.T) string {
+func endlessToCompile() string {
 	edit := "= type t0 struct{ a, b int }\n"
 	for i := range 60 { // each type is twice the one before
 		edit += fmt.Sprintf("= type t%d = struct{ a, b *t%d }\n", i+1, i)
@@ -62,7 +62,7 @@ func endlessToCompile(t *testing.T) string {
 func TestSourceThatTakesTheCompilerForEver(t *testing.T) {
 	skipUnlessSlow(t)
 	t.Parallel()
-	r := gradeSource(t, endlessToCompile(t))
+	r := gradeSource(t, endlessToCompile())
 	require.Equal(t, result.BuildFailed, r.Status)
 	assert.Contains(t, r.Problems[0].Message, "building it took over")
 }

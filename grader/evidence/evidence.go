@@ -36,7 +36,7 @@ func (f *Finding) Evidence() *Evidence {
 		Story:    story(r),
 		Timeline: append(f.pauseRows(), f.rows...),
 		Output:   r.Play.Output,
-		Stack:    cmp.Or(f.Stack, r.Stack, r.Play.Trace.Stack),
+		Stack:    cmp.Or(f.Stack, r.Stack, r.Play.Stack),
 	}
 }
 

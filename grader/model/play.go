@@ -60,7 +60,7 @@ func (p *Play) Steady() bool { return p.answer.Steady() }
 // Vary plays a changed copy of the scenario. A check asks for that only when it
 // has a suspicion, to excuse the answer or to look closer.
 func (p *Play) Vary(change func(*scenario.Scenario)) *Play {
-	changed := p.Scenario.Clone()
+	changed := p.Clone()
 	change(&changed)
 	return p.answer.Play(changed)
 }

@@ -27,17 +27,17 @@ func (st *stage) otherDo(fn task) error {
 // inAnotherDo calls perform once, from the fn of a Do and with the values of its context.
 func (st *stage) inAnotherDo(perform func(context.Context)) {
 	var called atomic.Bool
-	fn := func(ctx context.Context) (int, error) {
+	once := func(ctx context.Context) {
 		if !called.Swap(true) {
 			perform(context.WithoutCancel(ctx))
 		}
-		return 1, nil
 	}
-	defer func() {
-		_ = recover()
-		_, _ = fn(context.Background()) // in case that Do never called it
-	}()
-	_ = st.otherDo(fn)
+	defer once(context.Background()) // in case that Do never calls fn
+	defer func() { _ = recover() }()
+	_ = st.otherDo(func(ctx context.Context) (int, error) {
+		once(ctx)
+		return 1, nil
+	})
 }
 
 // giveUpOn returns the error that a Do makes of err, if that still holds err.

@@ -98,6 +98,9 @@ func checkPromptReturn(r *model.Run) *evidence.Finding {
 	if len(r.Calls) == 0 || r.End <= due {
 		return nil
 	}
-	return returnedLate.In(r, "Do returned %s after the context ended", evidence.Brief(r.End-ended)).
-		Span("then waits", due-ended, r.End-ended)
+	found := returnedLate.In(r, "Do returned %s after the context ended", evidence.Brief(r.End-ended))
+	if r.Pauses() > 0 && r.Pause(r.Pauses()) == 0 {
+		found.Hint = "when a pause takes no time, what still makes Do notice that ctx has ended?"
+	}
+	return found.Span("then waits", due-ended, r.End-ended)
 }
