@@ -91,7 +91,7 @@ func (r *run) begin(parent context.Context) context.Context {
 		r.cleanup = append(r.cleanup, func() bool { stop(); return true })
 	}
 	if r.Context.Cancel == scenario.InDone || r.Context.Cancel == scenario.InSecondDone {
-		return slowContext{r.ctx, r}
+		return slowContext{r.ctx, r, currentGoroutine()}
 	}
 	return r.ctx
 }

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"example.com/retrykata/grader/scenario"
@@ -11,15 +12,23 @@ import (
 // channels before it chooses, so this reaches it whatever was checked before.
 type slowContext struct {
 	context.Context
-	run *run
+	run    *run
+	caller string // the goroutine that called Do
 }
 
 func (c slowContext) Done() <-chan struct{} {
-	if described := c.run.Context; c.run.isLastLook() {
+	// Holding up a helper could part a look at ctx from the call after it, which is no fault of the answer's.
+	if currentGoroutine() == c.caller && c.run.isLastLook() {
+		described := c.run.Context
 		time.Sleep(described.At.After)
 		c.run.cancelIf(described.Cancel, described.At.Call)
 	}
 	return c.Context.Done()
+}
+
+func currentGoroutine() string {
+	name, _, _ := strings.Cut(stacksUpTo(40, false), "[")
+	return name
 }
 
 // isLastLook counts a call of Done, and reports whether it is the one to linger in.

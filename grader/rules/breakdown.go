@@ -7,6 +7,7 @@ import (
 	"example.com/retrykata/grader/evidence"
 	"example.com/retrykata/grader/model"
 	"example.com/retrykata/grader/scenario"
+	"example.com/retrykata/grader/space"
 )
 
 // A Breakdown is a crash or a hang. It has no rule of its own: it costs the one that owns its trigger.
@@ -30,6 +31,9 @@ var broke = &evidence.Symptom{
 
 // BreakdownOf returns the play's breakdown, or nil.
 func BreakdownOf(p *model.Play) *Breakdown {
+	if p.Abort == scenario.Stalled && space.Main(p.Scenario).Context.Cancel.BothReady() {
+		return nil // the probe let time pass in a call that the answer may fairly make under a lock
+	}
 	if p.Abort == scenario.Stalled || p.Abort == scenario.Killed {
 		return fatalBreakdown(p)
 	}

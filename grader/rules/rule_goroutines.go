@@ -47,7 +47,7 @@ func checkNoLeak(p *model.Play) *evidence.Finding {
 	}
 	for i, record := range p.Records {
 		crashed := record.Ending != scenario.Returned && record.Ending != scenario.Passed
-		heldByProbe := p.Run(min(i, len(p.Runs)-1)).Context.Cancel.BothReady() // a helper may be waiting in its clock or context
+		heldByProbe := p.Run(min(i, len(p.Runs)-1)).Context.Cancel == scenario.InTimer // a helper may wait in its clock
 		if crashed || heldByProbe {
 			return nil
 		}
