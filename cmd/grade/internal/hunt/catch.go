@@ -1,0 +1,125 @@
+package hunt
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"example.com/retrykata/cmd/grade/internal/lineup"
+	"example.com/retrykata/cmd/grade/internal/play"
+)
+
+// A fault is caught if the suite fails on it in every one of some runs. A suite that fails at random
+// must also pass on every right implementation, and then never be seen to pass on a fault after failing
+// on it. If it is seen to, luck is about, and each catch must hold for many more runs.
+const (
+	repeats     = 3
+	moreRepeats = 7
+	controls    = 8 // runs on right implementations among those on faults, so that order tells nothing
+)
+
+// A Catch is the test that failed on a fault.
+type Catch struct {
+	Test   string
+	Ending play.Ending
+	ByLuck bool // it did not fail on every run, and so does not count
+}
+
+// A job is a fault to try, or else a control.
+type job struct {
+	member  lineup.Member
+	control *lineup.Right
+}
+
+type jobResult struct {
+	catch   *Catch
+	control failure
+}
+
+// catch also returns what failed on a right implementation meanwhile. If anything did, the catches mean nothing.
+func (h *hunt) catch(ctx context.Context, faults []lineup.Fault) (map[lineup.Member]Catch, []failure, error) {
+	var members []lineup.Member
+	for _, fault := range faults {
+		members = append(members, fault.Member)
+	}
+	catches := map[lineup.Member]Catch{}
+	late, err := h.tryFaults(ctx, members, repeats, catches)
+	if err != nil || len(late) > 0 {
+		return nil, late, err
+	}
+	caught := slices.DeleteFunc(members, func(member lineup.Member) bool {
+		catch, found := catches[member]
+		return !found || catch.ByLuck
+	})
+	if len(caught) < len(catches) {
+		late, err = h.tryFaults(ctx, caught, moreRepeats, catches)
+	}
+	return catches, late, err
+}
+
+func (h *hunt) tryFaults(
+	ctx context.Context, members []lineup.Member, runs int, catches map[lineup.Member]Catch,
+) (late []failure, err error) {
+	jobs := h.withControls(members)
+	results, err := each(ctx, jobs, func(ctx context.Context, j job) (r jobResult, err error) {
+		if j.control != nil {
+			r.control, err = h.tryRight(ctx, *j.control)
+		} else {
+			r.catch, err = h.tryFault(ctx, j.member, runs)
+		}
+		return r, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, r := range results {
+		earlier, wasCaught := catches[jobs[i].member]
+		switch {
+		case jobs[i].control != nil:
+			late = append(late, r.control)
+		case r.catch != nil:
+			catches[jobs[i].member] = *r.catch
+		case wasCaught:
+			earlier.ByLuck = true
+			catches[jobs[i].member] = earlier
+		}
+	}
+	return failed(late), nil
+}
+
+// withControls shuffles the faults, and spreads controls evenly among them, the last at the very end.
+func (h *hunt) withControls(members []lineup.Member) []job {
+	var jobs []job
+	shuffled := rand.Perm(len(members))
+	for i := range controls {
+		for _, place := range shuffled[i*len(members)/controls : (i+1)*len(members)/controls] {
+			jobs = append(jobs, job{member: members[place]})
+		}
+		jobs = append(jobs, job{control: &h.rights[i%len(h.rights)]})
+	}
+	return jobs
+}
+
+// tryFault returns nil if the suite passes at the first try.
+func (h *hunt) tryFault(ctx context.Context, member lineup.Member, runs int) (*Catch, error) {
+	limit := 4*h.usual + time.Second // far enough above the usual that only the fault can be the cause
+	var catch *Catch
+	for range runs {
+		run, err := h.run(ctx, h.fair, member, limit)
+		if err != nil {
+			return nil, err
+		}
+		if run.Ending == play.Passed {
+			if catch != nil {
+				catch.ByLuck = true
+			}
+			break
+		}
+		catch = &Catch{Test: h.nameAt(h.fair, run.Test), Ending: run.Ending}
+		if len(run.Subtests) > 0 {
+			catch.Test = run.Subtests[0]
+		}
+	}
+	return catch, nil
+}

@@ -1,0 +1,22 @@
+package scorecard
+
+import _ "embed"
+
+//go:embed tests.md.tmpl
+var testsLayout string
+
+// A tally is how many of the faults the tests caught.
+type tally struct{ Caught, Of int }
+
+// Tally is for the test round.
+func (s Sheet) Tally() (t tally) {
+	for _, rule := range s.Rules {
+		for _, fault := range rule.Faults {
+			t.Of++
+			if fault.CaughtBy != "" {
+				t.Caught++
+			}
+		}
+	}
+	return t
+}
