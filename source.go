@@ -13,3 +13,8 @@ var Source embed.FS
 //
 //go:embed solution/retry.go
 var Reference string
+
+// ModelSuite is the source of the test round's model suite.
+//
+//go:embed solution/suite_test.go
+var ModelSuite string

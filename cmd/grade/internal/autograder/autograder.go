@@ -82,6 +82,12 @@ func gather(command fs.FS, asked assignment.Assignment) (files.Set, error) {
 		"warm/retry.go":               task["task/retry.go"],
 		"warm/imports.go":             []byte("package retry\n\nimport _ \"" + strings.Join(screen.Packages(), "\"\nimport _ \"") + "\"\n"),
 	}
+	content["kata/solution/suite_test.go"] = []byte(retrykata.ModelSuite) // the command embeds it
+	if asked.Round == assignment.Test {
+		if err := addWarmSuite(content); err != nil {
+			return nil, err
+		}
+	}
 	top, err := fs.Sub(scripts, "scripts")
 	return content, errors.Join(err,
 		content.AddSource(".", top),

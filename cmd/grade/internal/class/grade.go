@@ -53,12 +53,12 @@ func inputsOf(setup []byte, s *submission.Submission, loadErr error) string {
 
 // grade brings a student's record up to date. A fault of the grader's is in the record, and is tried again next time.
 func (j *Job) grade(ctx context.Context, folder *folder, setup []byte, student roster.Student) (*record, error) {
-	s, loadErr := j.Roster.Load(student)
+	s, loadErr := j.Roster.Load(student, j.Grader.Wants())
 	graded := newRecord(student)
 	graded.Rules = rules.IDs(j.Grader.Rules())
 	graded.Inputs = inputsOf(setup, s, loadErr)
 	if s != nil {
-		graded.describe(s)
+		graded.describe(s, j.Grader.Wants())
 	}
 
 	before := folder.records[graded.Slot]
@@ -76,7 +76,7 @@ func (j *Job) grade(ctx context.Context, folder *folder, setup []byte, student r
 	} else {
 		graded.Result = r
 	}
-	if err != nil && before != nil && before.stillHolds(graded, s) {
+	if err != nil && before != nil && before.stillHolds(graded, s) && before.round() == j.Grader.Asked().Round {
 		return graded, nil // a bad day for the machine does not erase a result
 	}
 	return graded, folder.save(graded)
@@ -87,12 +87,12 @@ func (r *record) stillHolds(now *record, s *submission.Submission) bool {
 }
 
 // describe notes what later runs need to know of a hand-in that they may not have.
-func (r *record) describe(s *submission.Submission) {
+func (r *record) describe(s *submission.Submission, kind submission.Kind) {
 	r.Doubt = s.Doubt
 	for _, file := range s.Files {
 		r.Code = append(r.Code, file.Text)
 	}
-	if s.HasDo() && !s.IsStub() {
+	if kind == submission.Tests || s.HasDo() && !s.IsStub() {
 		r.Fingerprint = likeness.Fingerprint(r.Code)
 	}
 	holder, _, _ := strings.Cut(s.Files[0].Name, "/")

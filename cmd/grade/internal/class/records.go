@@ -1,6 +1,7 @@
 package class
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/retrykata/cmd/grade/internal/assignment"
 	"example.com/retrykata/cmd/grade/internal/files"
 	"example.com/retrykata/cmd/grade/internal/gradebook"
 	"example.com/retrykata/cmd/grade/internal/result"
@@ -185,9 +187,17 @@ func identityOf(student roster.Student) string {
 	return string(student.Site) + "/" + student.ID
 }
 
-// checkRules refuses to put results for different rules into one table.
-func checkRules(kept []*record, ids []string, dir string) error {
+// round needs a result. One from before there were rounds names none.
+func (r *record) round() assignment.Round { return cmp.Or(r.Result.Round, assignment.Write) }
+
+// checkRules refuses to put results for different rounds or rules into one table.
+func checkRules(kept []*record, round assignment.Round, ids []string, dir string) error {
 	for _, r := range kept {
+		if r.Result != nil && r.round() != round {
+			return fmt.Errorf("%s holds results for another round, such as that of %s, who is not in this download.\n"+
+				"Grade the whole class again, or choose another --out, or use the same round: --round %s",
+				dir, r.Student.Name, r.round())
+		}
 		if r.Result != nil && !slices.Equal(r.Rules, ids) {
 			return fmt.Errorf("%s holds results for other rules, such as that of %s, who is not in this download.\n"+
 				"Grade the whole class again, or choose another --out, or use the same rules: --rules %s",

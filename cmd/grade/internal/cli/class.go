@@ -9,7 +9,6 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
-	"example.com/retrykata"
 	"example.com/retrykata/cmd/grade/internal/class"
 	"example.com/retrykata/cmd/grade/internal/gradebook"
 	"example.com/retrykata/cmd/grade/internal/overview"
@@ -69,7 +68,7 @@ func (f *classFlags) run(cmd *cobra.Command, path string) error {
 		progressbar.OptionSetWriter(notices), progressbar.OptionSetVisibility(report.IsTerminal(notices)),
 		progressbar.OptionShowCount(), progressbar.OptionClearOnFinish())
 	job := &class.Job{
-		Grader: grader, Roster: list, Dir: f.out, Reference: retrykata.Reference, Book: book, Overwrite: f.overwrite,
+		Grader: grader, Roster: list, Dir: f.out, Reference: grader.Published(), Book: book, Overwrite: f.overwrite,
 		Waiting: func() { fmt.Fprintln(notices, "Waiting for another run on this folder to finish.") },
 		Done:    func() { _ = bar.Add(1) },
 	}

@@ -36,13 +36,13 @@ func readAndGrade(
 	ctx context.Context, grader *grading.Grader, path string, stdin io.Reader,
 ) (r *result.Result, code *submission.Submission, err error) {
 	name := path
-	load := func() (*submission.Submission, error) { return submission.Load(path) }
+	load := func() (*submission.Submission, error) { return grader.Wants().Load(path) }
 	if path == "-" {
 		if file, ok := stdin.(*os.File); ok && report.IsTerminal(file) {
 			fmt.Fprintln(os.Stderr, "Paste the answer, then press Ctrl-D on an empty line (on Windows, Ctrl-Z and Enter).")
 		}
 		name = "stdin"
-		load = func() (*submission.Submission, error) { return submission.Read(name, interruptible(ctx, stdin)) }
+		load = func() (*submission.Submission, error) { return grader.Wants().Read(name, interruptible(ctx, stdin)) }
 	}
 	r, err = grader.Grade(ctx, name, func() (*submission.Submission, error) {
 		var loadErr error

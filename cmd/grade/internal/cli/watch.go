@@ -39,7 +39,7 @@ func runWatch(cmd *cobra.Command, chosen *selection, path string) error {
 	if err != nil {
 		return err
 	}
-	return watch.Run(ctx, path, func(ctx context.Context) {
+	return watch.Run(ctx, path, grader.Wants(), func(ctx context.Context) {
 		r, err := gradePath(ctx, grader, path, nil)
 		if ctx.Err() != nil {
 			return

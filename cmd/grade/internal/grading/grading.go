@@ -12,6 +12,7 @@ import (
 
 	"example.com/retrykata"
 	"example.com/retrykata/cmd/grade/internal/assignment"
+	"example.com/retrykata/cmd/grade/internal/build"
 	"example.com/retrykata/cmd/grade/internal/machine"
 	"example.com/retrykata/cmd/grade/internal/play"
 	"example.com/retrykata/cmd/grade/internal/result"
@@ -30,6 +31,8 @@ type Grader struct {
 	plan    func() *judge.Plan
 	machine *machine.Machine
 	screen  func(*submission.Submission) error
+
+	suiteKit func() (*build.SuiteKit, error)
 }
 
 // New gets the machine ready. Anything slow is announced on notices.
@@ -45,6 +48,7 @@ func New(ctx context.Context, asked assignment.Assignment, notices io.Writer) (*
 		return nil, err
 	}
 	g := &Grader{asked: asked, rules: selected, plan: plan, machine: m, screen: screen.Check}
+	g.suiteKit = sync.OnceValues(g.openSuiteKit)
 	if len(g.Uncheckable()) == len(selected) {
 		return nil, errors.New("none of these rules can be checked here: " + g.WhyUnchecked())
 	}
@@ -101,6 +105,9 @@ func (g *Grader) Asked() assignment.Assignment { return g.asked }
 func (g *Grader) Rules() []rules.Rule { return g.rules }
 
 func (g *Grader) judge(ctx context.Context, s *submission.Submission, r *result.Result) error {
+	if g.asked.Round == assignment.Test {
+		return g.judgeTests(ctx, s, r)
+	}
 	s = screen.WithoutDemo(s)
 	if err := g.screen(s); err != nil {
 		return err

@@ -48,7 +48,7 @@ func (p Progress) Write(w io.Writer) error {
 // furtherHints goes on from the first hint, which a result holds in the form that fits best.
 func (s *sheet) furtherHints(mark result.Rule, count int) {
 	rule, err := rules.Find(mark.ID)
-	if err != nil {
+	if err != nil || mark.Faults != nil { // the rule's hints are on writing Do
 		return
 	}
 	further := rule.Hints[1:]

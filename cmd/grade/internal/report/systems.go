@@ -123,6 +123,8 @@ func gradescope(w io.Writer, r *result.Result) error {
 		}
 		if rule.Status != judge.Pass {
 			test.Status, test.Output = "failed", detail(r, rule)
+		} else if rule.Faults != nil {
+			test.Output = detail(r, rule)
 		}
 		out.Tests = append(out.Tests, test)
 	}

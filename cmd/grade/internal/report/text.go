@@ -7,6 +7,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"example.com/retrykata/cmd/grade/internal/assignment"
 	"example.com/retrykata/cmd/grade/internal/result"
 	"example.com/retrykata/cmd/grade/internal/submission"
 	"example.com/retrykata/grader/judge"
@@ -14,6 +15,9 @@ import (
 
 // Text writes the score by stage, the one thing to fix first, and a line for each other rule not passed.
 func Text(w io.Writer, r *result.Result) error {
+	if r.Round == assignment.Test {
+		return testsText(w, r)
+	}
 	s := newSheet(w)
 	s.summary(r)
 	s.milestone(r)
@@ -88,6 +92,7 @@ func (s *sheet) summary(r *result.Result) {
 		}
 		s.problem(file, 2)
 	}
+	s.unfairTests(r)
 	for _, note := range r.Notes {
 		s.line()
 		s.wrap(s.paint("Note: ", color.FgYellow), 2, note)
@@ -147,6 +152,7 @@ func (s *sheet) rule(rule result.Rule) {
 		message = "blocked: " + message
 	}
 	s.wrap(fmt.Sprintf("%s %s  %d/%d  ", s.mark(rule.Status), s.paint(rule.ID, color.Bold), rule.Points, rule.MaxPoints), len(margin), message)
+	s.faults(rule)
 	if rule.Scenario == nil {
 		return
 	}

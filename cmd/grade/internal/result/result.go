@@ -39,6 +39,7 @@ type Result struct {
 	Unchecked   []string             `json:"unchecked,omitempty"` // rules that did not fail, but that this machine cannot fully check
 	FixOrder    []string             `json:"fix_order"`           // the rules not passed, causes first
 	Reading     *Reading             `json:"reading,omitempty"`   // of an answer that was run
+	UnfairTests []UnfairTest         `json:"unfair_tests,omitempty"`
 	Problems    []submission.Problem `json:"problems,omitempty"`
 	Notes       []string             `json:"notes,omitempty"` // what went unchecked
 	Submission  Submission           `json:"submission"`
@@ -72,7 +73,8 @@ type Rule struct {
 	FollowUp  rules.Question       `json:"follow_up,omitzero"` // for an interviewer
 	BlockedBy string               `json:"blocked_by,omitempty"`
 	Scenario  *evidence.Evidence   `json:"scenario,omitempty"`
-	Lines     []submission.Problem `json:"lines,omitempty"` // where it crashed, hung, leaked or raced
+	Faults    []Fault              `json:"faults,omitempty"` // in the test round
+	Lines     []submission.Problem `json:"lines,omitempty"`  // where it crashed, hung, leaked or raced
 }
 
 // Submission says what was graded.

@@ -97,7 +97,7 @@ func isASCII(text string) bool {
 func (r *Roster) Close() error { return r.download.Close() }
 
 // Load reads a student's hand-in.
-func (r *Roster) Load(student Student) (*submission.Submission, error) {
+func (r *Roster) Load(student Student, kind submission.Kind) (*submission.Submission, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var parts []handin.Part
@@ -109,7 +109,7 @@ func (r *Roster) Load(student Student) (*submission.Submission, error) {
 		return nil, submission.Blame(err)
 	}
 	defer files.Close()
-	return submission.Find(files)
+	return kind.Find(files)
 }
 
 // enrol lets each site's layout claim its items. What is left was collected by hand.

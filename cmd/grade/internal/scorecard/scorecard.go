@@ -12,6 +12,7 @@ import (
 	"strings"
 	"text/template"
 
+	"example.com/retrykata/cmd/grade/internal/assignment"
 	"example.com/retrykata/cmd/grade/internal/report"
 	"example.com/retrykata/cmd/grade/internal/result"
 	"example.com/retrykata/cmd/grade/internal/submission"
@@ -91,6 +92,10 @@ func fenced(language, text string) string {
 
 // Write writes the sheet, in Markdown.
 func (s Sheet) Write(w io.Writer) error {
+	layout := layout
+	if s.Round == assignment.Test {
+		layout = testsLayout
+	}
 	page, err := template.New("").Funcs(template.FuncMap{
 		"plain":    func(text string) string { return markup.ReplaceAllString(text, `\$0`) },
 		"fenced":   fenced,

@@ -26,7 +26,7 @@ const (
 )
 
 // Run calls job now and after each save, until ctx ends. A save cancels the job that it outdates.
-func Run(ctx context.Context, path string, job func(context.Context)) error {
+func Run(ctx context.Context, path string, kind submission.Kind, job func(context.Context)) error {
 	_, err := os.Stat(path)
 	if err != nil {
 		return err
@@ -34,7 +34,7 @@ func Run(ctx context.Context, path string, job func(context.Context)) error {
 	abandon := func() {}
 	defer func() { abandon() }()
 
-	answer := watcher{path: path}
+	answer := watcher{path: path, kind: kind}
 	graded := ""
 	for {
 		began := time.Now()
@@ -73,6 +73,7 @@ func start(ctx context.Context, job func(context.Context)) (abandon func()) {
 // A watcher follows the answer at a path.
 type watcher struct {
 	path    string
+	kind    submission.Kind
 	read    []string // by the loader, last time
 	state   string   // of those, just before it read them
 	version string   // of the answer; empty while the path is gone
@@ -84,7 +85,7 @@ func (w *watcher) look() bool {
 	if state == w.state {
 		return false
 	}
-	s, read, err := submission.Answer.Trace(w.path)
+	s, read, err := w.kind.Trace(w.path)
 	if !slices.Equal(read, w.read) {
 		state = "" // it says nothing of the files that are new to the list
 	}
