@@ -4,8 +4,10 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"time"
 
+	"example.com/retrykata/cmd/grade/internal/build/harness/order"
 	"example.com/retrykata/cmd/grade/internal/lineup"
 	"example.com/retrykata/cmd/grade/internal/play"
 )
@@ -16,7 +18,7 @@ import (
 const (
 	repeats     = 3
 	moreRepeats = 7
-	controls    = 8 // runs on right implementations among those on faults, so that order tells nothing
+	controls    = 4 // runs on right implementations among those on faults, so that order tells nothing
 )
 
 // A Catch is the test that failed on a fault.
@@ -43,6 +45,7 @@ func (h *hunt) catch(ctx context.Context, faults []lineup.Fault) (map[lineup.Mem
 	for _, fault := range faults {
 		members = append(members, fault.Member)
 	}
+	h.standing.Clear() // subtests may have been left out since
 	catches := map[lineup.Member]Catch{}
 	late, err := h.tryFaults(ctx, members, repeats, catches)
 	if err != nil || len(late) > 0 {
@@ -103,23 +106,49 @@ func (h *hunt) withControls(members []lineup.Member) []job {
 
 // tryFault returns nil if the suite passes at the first try.
 func (h *hunt) tryFault(ctx context.Context, member lineup.Member, runs int) (*Catch, error) {
-	limit := 4*h.usual + time.Second // far enough above the usual that only the fault can be the cause
-	var catch *Catch
-	for range runs {
-		run, err := h.run(ctx, h.fair, member, limit)
-		if err != nil {
-			return nil, err
+	first, err := h.run(ctx, h.fair, member, h.faultLimit())
+	if err != nil || first.Ending == play.Passed {
+		return nil, err
+	}
+	catch := &Catch{Test: h.nameAt(h.fair, first.Test), Ending: first.Ending}
+	if len(first.Subtests) > 0 {
+		catch.Test = first.Subtests[0]
+	}
+
+	// The test that failed is quicker to repeat than all before it, if it can stand alone.
+	if first.Test >= 0 {
+		test := h.fair.Tests[first.Test]
+		repeated, err := h.standsAlone(ctx, test)
+		if repeated {
+			repeated, err = h.alwaysFails(ctx, alone(test), member, runs-1)
 		}
-		if run.Ending == play.Passed {
-			if catch != nil {
-				catch.ByLuck = true
-			}
-			break
-		}
-		catch = &Catch{Test: h.nameAt(h.fair, run.Test), Ending: run.Ending}
-		if len(run.Subtests) > 0 {
-			catch.Test = run.Subtests[0]
+		if repeated || err != nil {
+			return catch, err
 		}
 	}
-	return catch, nil
+	repeated, err := h.alwaysFails(ctx, h.fair, member, moreRepeats)
+	catch.ByLuck = !repeated
+	return catch, err
+}
+
+// faultLimit is far enough above what the suite usually takes that only a fault can be the cause.
+func (h *hunt) faultLimit() time.Duration { return 4*h.usual + time.Second }
+
+func (h *hunt) alwaysFails(ctx context.Context, o order.Order, member lineup.Member, runs int) (bool, error) {
+	for range runs {
+		run, err := h.run(ctx, o, member, h.faultLimit())
+		if err != nil || run.Ending == play.Passed {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// standsAlone reports whether a test passes on the reference with no other test before it.
+func (h *hunt) standsAlone(ctx context.Context, test order.Test) (bool, error) {
+	known, _ := h.standing.LoadOrStore(test.Index, sync.OnceValues(func() (bool, error) {
+		run, err := h.run(ctx, alone(test), h.rights[0].Member, runLimit)
+		return run.Ending == play.Passed, err
+	}))
+	return known.(func() (bool, error))()
 }

@@ -2,13 +2,14 @@
 //
 // First the suite is sifted (sift.go): whatever fails on a right implementation
 // is left out, until the rest passes on all of them. Then that rest runs against
-// each fault, several times (catch.go). Every run that counts is of the same tests
-// in the same order, in a fresh process, so only the implementation's behaviour differs.
+// each fault, several times (catch.go). Each run has a fresh process, and counts
+// only if the same tests, in the same order, have passed on a right implementation.
 package hunt
 
 import (
 	"context"
 	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -46,10 +47,11 @@ type hunt struct {
 	runner Runner
 	rights []lineup.Right
 
-	fair    order.Order // what is left of the suite
-	leftOut []exclusion
-	usual   time.Duration // the most that it costs on a right implementation
-	spent   atomic.Int64  // a time.Duration
+	fair     order.Order // what is left of the suite
+	leftOut  []exclusion
+	usual    time.Duration // the most that it costs on a right implementation
+	standing sync.Map      // by a test's index, a function that says whether it stands alone
+	spent    atomic.Int64  // a time.Duration
 }
 
 // Judge returns a *submission.Fault if the suite cannot be judged at all.

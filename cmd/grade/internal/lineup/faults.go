@@ -103,19 +103,19 @@ var faults = []Fault{
 		Hint:    "pass a clock.Mock, move it, and see whether the next call comes",
 	},
 	{
-		Name:    "clock/real-from-the-third-pause",
-		Symptom: "later pauses are waited out on another clock",
-		Hint:    "drive a clock.Mock through four pauses or more, and check when each call comes",
+		Name:    "clock/timer-made-but-not-waited-on",
+		Symptom: "a timer is set on Policy.Clock, but the pause is waited out on another clock",
+		Hint:    "check that no call comes while a clock.Mock stands still",
 	},
 	{
-		Name:    "wrap/attempts-survive-into-the-next-call",
+		Name:    "wrap/one-count-for-all-its-calls",
 		Symptom: "a wrapped function gets fewer attempts once it has been used",
-		Hint:    "call one wrapped function twice, with Attempts set, and count the calls each time",
+		Hint:    "call one wrapped function twice, with failures, and count the calls each time",
 	},
 	{
-		Name:    "wrap/delay-survives-into-the-next-call",
+		Name:    "wrap/backoff-goes-on-where-it-stopped",
 		Symptom: "a wrapped function pauses for longer once it has been used",
-		Hint:    "call one wrapped function twice, with Delay set, and measure the first pause each time",
+		Hint:    "call one wrapped function twice, with failures, and measure the first pause each time",
 	},
 	{
 		Name:    "wrap/background-context",
