@@ -67,7 +67,7 @@ func (r *run) enter(ctx context.Context, argument int) (n int) {
 		r.record.End = r.now()
 		runtime.Goexit() // unlike a panic, this cannot be swallowed
 	}
-	countUnseen(&r.stage.progress)
+	r.stage.noteCall()
 	if hasDeadline {
 		call.Deadline = deadline.Sub(r.start)
 	}

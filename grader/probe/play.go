@@ -35,7 +35,8 @@ type player struct {
 	// These belong to the current bubble.
 	worker    *worker
 	impatient *time.Timer
-	stuck     bool // the submission never gave a goroutine back
+	lastCall  atomic.Int64 // in nanoseconds of the bubble's time
+	stuck     bool         // the submission never gave a goroutine back
 }
 
 // Play plays scenarios in order, with GOMAXPROCS at 1. It stops early if one of them stalls, and
@@ -66,6 +67,7 @@ const bubbleLifetime = 100 * 365 * 24 * time.Hour
 func (p *player) playInBubble() {
 	p.worker, p.impatient, p.stuck = startWorker(), time.NewTimer(patience), false
 	defer p.worker.dismiss()
+	p.lastCall.Store(0)
 	born, goroutines := time.Now(), runtime.NumGoroutine()
 	p.leaks.reset()
 	for len(p.queue) > 0 && time.Since(born) < bubbleLifetime {

@@ -39,20 +39,24 @@ const patience = 7 * 24 * time.Hour
 
 // await waits for a job to be done, and gives up if no call is made for too long.
 func (p *player) await(done <-chan struct{}) (finished bool) {
-	for seen := p.progress.Load(); ; {
-		p.impatient.Reset(patience)
+	for left := patience; left > 0; left = patience - time.Since(time.Unix(0, p.lastCall.Load())) {
+		p.impatient.Reset(left)
 		select {
 		case <-done:
 			return true
 		case <-p.impatient.C:
 		}
-		if now := p.progress.Load(); now != seen {
-			seen = now
-		} else {
-			p.stuck = true
-			return false
-		}
 	}
+	p.stuck = true
+	return false
+}
+
+// noteCall records that the submission is getting somewhere.
+func (p *player) noteCall() {
+	hideFromDetector() // or it would take these for an order among the callers, and miss their races
+	p.progress.Add(1)
+	p.lastCall.Store(time.Now().UnixNano())
+	showToDetector()
 }
 
 // work runs a job on the worker, and reports whether it came to an end.
