@@ -1,3 +1,5 @@
+//grade:ignore
+
 package retry_test
 
 import (

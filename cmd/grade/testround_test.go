@@ -18,6 +18,7 @@ import (
 	"example.com/retrykata"
 	"example.com/retrykata/cmd/grade/internal/gomod"
 	"example.com/retrykata/cmd/grade/internal/lineup"
+	"example.com/retrykata/cmd/grade/internal/pack"
 	"example.com/retrykata/cmd/grade/internal/report"
 	"example.com/retrykata/cmd/grade/internal/result"
 )
@@ -91,7 +92,7 @@ func suiteOf(tests string) string {
 
 var suiteLabel = regexp.MustCompile(`(?m)^(score|status|says|unfair|slow): (.*)\n`)
 
-func TestUnrulySuites(t *testing.T) {
+func TestSuitesThatMisbehave(t *testing.T) {
 	t.Parallel()
 	for _, file := range txtar.Parse([]byte(readFile(t, "testdata", "suites.txtar"))).Files {
 		t.Run(file.Name, func(t *testing.T) {
@@ -135,6 +136,8 @@ func TestClassOfSuites(t *testing.T) {
 		"all/student-a/retry.go":       "this plays no part",
 		"all/student-b/suite_test.go":  retrykata.ModelSuite,
 		"all/student-c/retry.go":       retrykata.Reference,
+		"all/student-f/retry_test.go":  pack.ExampleSuite,
+		"all/student-g/retry_test.go":  pack.ExampleSuite,
 		"late/student-d/retry.go":      retrykata.Reference,
 		"late/student-e/task/retry.go": retrykata.Reference,
 	}.write(t)
@@ -147,6 +150,7 @@ func TestClassOfSuites(t *testing.T) {
 	assert.Regexp(t, `student-a.*,6,11,`, grades)
 	assert.Regexp(t, `student-b.*,11,11,.*reference`, grades)
 	assert.Regexp(t, `student-c.*refused`, grades)
+	assert.NotContains(t, grades, "same-", "the example is nobody's copy")
 
 	mixed := execute(t, class("late"))
 	assert.Equal(t, 2, mixed.code)

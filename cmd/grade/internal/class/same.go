@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"example.com/retrykata/cmd/grade/internal/likeness"
+	"example.com/retrykata/cmd/grade/internal/pack"
 )
 
 // markSameCode labels code that is the reference, or that more than one team handed in.
@@ -25,12 +26,13 @@ func markSameCode(rows []*row, reference string) {
 		return r.record.Fingerprint
 	}
 
+	handedOut := likeness.Fingerprint([]string{pack.ExampleSuite})
 	firstTeam := map[string]string{}
 	shared := map[string]bool{}
 	for _, r := range rows {
 		code := codeOf(r)
 		firstTeam[code] = cmp.Or(firstTeam[code], r.team)
-		shared[code] = code != "" && (shared[code] || firstTeam[code] != r.team)
+		shared[code] = code != "" && code != handedOut && (shared[code] || firstTeam[code] != r.team)
 	}
 	labels := map[string]string{published: "reference"}
 	for _, r := range rows {

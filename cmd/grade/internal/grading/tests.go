@@ -80,9 +80,11 @@ func (g *Grader) judgeTests(ctx context.Context, s *submission.Submission, r *re
 			r.FixOrder = append(r.FixOrder, rule.ID)
 		}
 	}
+	r.UnfairTests = []result.UnfairTest{}
 	for _, unfair := range outcome.Unfair {
 		output := program.WithOwnNames(withoutPadding(unfair.Output))
-		r.UnfairTests = append(r.UnfairTests, result.UnfairTest{Name: unfair.Name, Why: unfair.Why, At: unfair.At, Output: output})
+		test := result.UnfairTest{Name: unfair.Name, Why: unfair.Why, At: unfair.At, Output: output}
+		r.UnfairTests = append(r.UnfairTests, test)
 	}
 	r.Notes = append(r.Notes, notesOn(tests, outcome)...)
 	return nil

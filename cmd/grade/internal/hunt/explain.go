@@ -105,7 +105,10 @@ func (r *reruns) why(ctx context.Context, name string) string {
 		}
 		return fmt.Sprintf("it %s on %s", r.Ending, describe(cmp.Or(right.Instead, "is not one that "+right.Freedom)))
 	}
-	return fmt.Sprintf("it %s on every right implementation: it expects something that the rules do not say", r.Ending)
+	if r.Ending == play.Failed {
+		return "it fails on every right implementation: it expects something that the rules do not say"
+	}
+	return fmt.Sprintf("it %s on every right implementation", r.Ending)
 }
 
 // failures counts the runs, of so many, in which a test or subtest fails.

@@ -22,7 +22,7 @@ import (
 	"example.com/retrykata/cmd/grade/internal/suite"
 )
 
-// Limits are on CPU time and real waiting together. The model suite needs a hundredth of each.
+// Limits are on CPU time and real waiting together. The model suite needs about a hundredth of each.
 const (
 	runLimit = 3 * time.Second // for one run on a right implementation
 	budget   = 5 * time.Minute // for all runs

@@ -133,7 +133,7 @@ func alone(test order.Test) order.Order {
 
 func (h *hunt) exclude(f failure, place int) {
 	test := &h.fair.Tests[place]
-	if len(without(f.Subtests, f.test.Skip)) > 0 && len(test.Skip) < mostSkips {
+	if len(without(f.Subtests, f.test.Skip)) > 0 && len(test.Skip)+len(f.Subtests) <= mostSkips {
 		if fresh := without(f.Subtests, test.Skip); len(fresh) > 0 {
 			test.Skip = slices.Concat(test.Skip, fresh)
 			h.leftOut = append(h.leftOut, exclusion{f, fresh})

@@ -2,6 +2,7 @@ package pack
 
 import (
 	"bytes"
+	_ "embed"
 	"text/template"
 
 	"example.com/retrykata/cmd/grade/internal/assignment"
@@ -9,8 +10,10 @@ import (
 	"example.com/retrykata/grader/rules"
 )
 
-// ExampleSuite is the path, in a pack of the test round, of its one test.
-const ExampleSuite = "task/retry_test.go"
+// ExampleSuite is the source of the one test in a pack of the test round.
+//
+//go:embed templates/tests_test.go.tmpl
+var ExampleSuite string
 
 // testRoundTask returns the task folder of the test round. The implementations keep
 // every rule, whichever are marked, so the stub and the statement are always whole.
@@ -23,19 +26,17 @@ func testRoundTask(options Options) (files.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	task := files.Set{"task/retry.go": whole["task/retry.go"]}
-	for name, source := range map[string]string{"task/README.md": "tests.md.tmpl", ExampleSuite: "tests_test.go.tmpl"} {
-		parsed, err := template.ParseFS(templates, "templates/"+source)
-		if err != nil {
-			return nil, err
-		}
-		var text bytes.Buffer
-		if err := parsed.Execute(&text, testRoundView{view{Options: options, selected: selected}}); err != nil {
-			return nil, err
-		}
-		task[name] = text.Bytes()
+	statement, err := template.ParseFS(templates, "templates/tests.md.tmpl")
+	if err != nil {
+		return nil, err
 	}
-	return task, nil
+	var text bytes.Buffer
+	err = statement.Execute(&text, testRoundView{view{Options: options, selected: selected}})
+	return files.Set{
+		"task/README.md":     text.Bytes(),
+		"task/retry.go":      whole["task/retry.go"],
+		"task/retry_test.go": []byte(ExampleSuite),
+	}, err
 }
 
 type testRoundView struct{ view }

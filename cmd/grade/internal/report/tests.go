@@ -10,8 +10,11 @@ import (
 	"example.com/retrykata/grader/judge"
 )
 
-// mostUnfair is how many unfair tests a text report shows in full.
-const mostUnfair = 5
+// How many unfair tests a text report names, and how many of those it quotes.
+const (
+	mostNamed  = 20
+	mostQuoted = 5
+)
 
 // testsText is Text for the test round. What was caught comes last, as it asks for nothing.
 func testsText(w io.Writer, r *result.Result) error {
@@ -76,8 +79,12 @@ func (s *sheet) unfairTests(r *result.Result) {
 		s.heading(fmt.Sprintf("Left out as unfair: %d", len(r.UnfairTests)))
 	}
 	for i, test := range r.UnfairTests {
+		if i == mostNamed {
+			s.line(fmt.Sprintf("  and %d more, which --format json lists", len(r.UnfairTests)-i))
+			break
+		}
 		s.wrap(s.paint("! ", color.FgYellow), len(margin), fmt.Sprintf("%s (%s): %s", test.Name, place(test.At), test.Why))
-		if i < mostUnfair && test.Output != "" {
+		if i < mostQuoted && test.Output != "" {
 			s.quote(test.Output, len(margin))
 		}
 	}

@@ -39,7 +39,7 @@ type Result struct {
 	Unchecked   []string             `json:"unchecked,omitempty"` // rules that did not fail, but that this machine cannot fully check
 	FixOrder    []string             `json:"fix_order"`           // the rules not passed, causes first
 	Reading     *Reading             `json:"reading,omitempty"`   // of an answer that was run
-	UnfairTests []UnfairTest         `json:"unfair_tests,omitempty"`
+	UnfairTests []UnfairTest         `json:"unfair_tests,omitzero"`
 	Problems    []submission.Problem `json:"problems,omitempty"`
 	Notes       []string             `json:"notes,omitempty"` // what went unchecked
 	Submission  Submission           `json:"submission"`

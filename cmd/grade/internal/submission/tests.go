@@ -182,7 +182,7 @@ func (f *File) redeclares(other *File) bool {
 // ImportName returns the name by which a file knows an imported package, or "" if it does not import it.
 func (f *File) ImportName(imported string) string {
 	for _, spec := range f.Syntax.Imports {
-		if found, _ := strconv.Unquote(spec.Path.Value); found != imported {
+		if found, _ := strconv.Unquote(spec.Path.Value); found != imported || spec.Name.String() == "_" {
 			continue
 		}
 		if spec.Name != nil {
