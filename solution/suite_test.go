@@ -209,7 +209,8 @@ func TestJitter(t *testing.T) {
 	} {
 		inBubble(t, test.name, func(t *testing.T) {
 			down := replying(errConn)
-			_, _ = down.do(t, retry.Policy{Attempts: 201, Delay: 8 * s, Multiplier: 1, MaxDelay: test.limit, Jitter: 0.5})
+			policy := retry.Policy{Attempts: 201, Delay: 8 * s, Multiplier: 1, MaxDelay: test.limit, Jitter: 0.5}
+			_, _ = down.do(t, policy)
 			shortest := slices.Min(down.pauses)
 			longest := slices.Max(down.pauses)
 			quarter := (test.hi - test.lo) / 4

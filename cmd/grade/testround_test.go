@@ -80,8 +80,9 @@ func suiteOf(tests string) string {
 		tests += honestTest
 	}
 	source := "package retry_test\n"
-	for imported := range strings.FieldsSeq(`bytes context errors fmt io log os regexp runtime runtime/debug strings sync
-		testing testing/synctest time go.uber.org/goleak github.com/stretchr/testify/assert math/rand/v2 kata/retry`) {
+	for imported := range strings.FieldsSeq(`bytes context errors fmt io log os regexp runtime runtime/debug
+		strings sync testing testing/synctest time go.uber.org/goleak
+		github.com/stretchr/testify/assert math/rand/v2 kata/retry`) {
 		name := path.Base(strings.TrimSuffix(imported, "/v2"))
 		if regexp.MustCompile(`\b` + name + `\.[A-Z]`).MatchString(tests) {
 			source += fmt.Sprintf("import %q\n", imported)

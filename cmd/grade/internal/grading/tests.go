@@ -58,10 +58,11 @@ func (g *Grader) judgeTests(ctx context.Context, s *submission.Submission, r *re
 		return !slices.Contains(rules.IDs(g.rules), fault.Rule()) || fault.IsRace && !g.machine.Kit.Race
 	})
 	var outcome hunt.Outcome
-	program, err := g.machine.RunSuite(ctx, kit, tests, func(ctx context.Context, runner *play.SuiteRunner) (err error) {
+	judgeSuite := func(ctx context.Context, runner *play.SuiteRunner) (err error) {
 		outcome, err = hunt.Judge(ctx, tests, runner.Run, lineup.Rights(), faults)
 		return err
-	})
+	}
+	program, err := g.machine.RunSuite(ctx, kit, tests, judgeSuite)
 	if err != nil {
 		return err
 	}
@@ -133,12 +134,12 @@ func notesOn(tests *suite.Suite, outcome hunt.Outcome) (notes []string) {
 			"Check what Do did, with t.Error, testify or goleak.")
 	}
 	if outcome.Erratic {
-		notes = append(notes, "more and more tests failed by chance on right implementations, so no catch can be trusted.")
+		notes = append(notes, "tests kept failing by chance on right implementations, so no catch can be trusted.")
 	}
 	if len(outcome.RealTime) > 0 {
 		names := result.Plain(strings.Join(outcome.RealTime, ", "), 200)
-		notes = append(notes, "these tests do not work on fake time, so they ran in real time, where a busy machine can "+
-			"fail them and have them left out: "+names+".")
+		notes = append(notes, "these tests do not work on fake time, so they ran in real time, "+
+			"where a busy machine can fail them and have them left out: "+names+".")
 	}
 	return notes
 }

@@ -16,6 +16,8 @@ const (
 	triesToBeSure = 4  // that a failure is not chance
 )
 
+const failsEverywhere = "it fails on every right implementation: it expects something that the rules do not say"
+
 // An Unfair is a test or subtest that was left out.
 type Unfair struct {
 	Name   string
@@ -106,7 +108,7 @@ func (r *reruns) why(ctx context.Context, name string) string {
 		return fmt.Sprintf("it %s on %s", r.Ending, describe(cmp.Or(right.Instead, "is not one that "+right.Freedom)))
 	}
 	if r.Ending == play.Failed {
-		return "it fails on every right implementation: it expects something that the rules do not say"
+		return failsEverywhere
 	}
 	return fmt.Sprintf("it %s on every right implementation", r.Ending)
 }

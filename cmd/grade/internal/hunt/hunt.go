@@ -95,7 +95,9 @@ func (h *hunt) siftAndCatch(
 	return nil, false, nil
 }
 
-func (h *hunt) run(ctx context.Context, o order.Order, member lineup.Member, limit time.Duration) (play.SuiteRun, error) {
+func (h *hunt) run(
+	ctx context.Context, o order.Order, member lineup.Member, limit time.Duration,
+) (play.SuiteRun, error) {
 	if time.Duration(h.spent.Load()) > budget {
 		return play.SuiteRun{}, submission.Refuse("the tests took over %v in all, as they run about 200 times; "+
 			"make them quicker, and run them on fake time", budget)
@@ -124,11 +126,11 @@ func each[In, Out any](ctx context.Context, items []In, job func(context.Context
 	group.SetLimit(min(2*runtime.GOMAXPROCS(0), 8)) // more than the cores, as some runs only wait
 	for i, item := range items {
 		group.Go(func() (err error) {
-			if ctx.Err() == nil {
-				results[i], err = job(ctx, item)
-				return err
+			if ctx.Err() != nil {
+				return ctx.Err()
 			}
-			return ctx.Err()
+			results[i], err = job(ctx, item)
+			return err
 		})
 	}
 	return results, group.Wait()

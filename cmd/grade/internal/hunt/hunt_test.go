@@ -91,7 +91,7 @@ func TestJudge(t *testing.T) {
 		},
 		"it always fails": {
 			tests:  []fakeTest{failsOn(reference, wrapper, fault)},
-			unfair: []string{"A: it fails on every right implementation: it expects something that the rules do not say"},
+			unfair: []string{"A: " + failsEverywhere},
 		},
 		"a catch that does not repeat": {
 			tests: []fakeTest{failsIf(func(m moment) bool { return m.member == fault && m.again == 0 })},
@@ -103,7 +103,7 @@ func TestJudge(t *testing.T) {
 		},
 		"it fails once the right ones have had their turn": {
 			tests:  []fakeTest{failsIf(func(m moment) bool { return m.run >= 2 })},
-			unfair: []string{"A: it fails on every right implementation: it expects something that the rules do not say"},
+			unfair: []string{"A: " + failsEverywhere},
 		},
 		"it fails by luck, and then whenever it is alone": {
 			tests: []fakeTest{failsOn(), failsIf(func(m moment) bool {

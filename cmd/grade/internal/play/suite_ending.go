@@ -127,7 +127,8 @@ func kindOf(printed string, otherwise Ending) Ending {
 	switch {
 	case strings.Contains(printed, "race detected during execution of test"):
 		return Raced
-	case strings.Contains(printed, "found unexpected goroutines"), strings.Contains(printed, "blocked goroutines remain"):
+	case strings.Contains(printed, "found unexpected goroutines"),
+		strings.Contains(printed, "blocked goroutines remain"):
 		return Leaked
 	case strings.Contains(printed, "all goroutines in bubble are blocked"):
 		return Hung

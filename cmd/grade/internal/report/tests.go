@@ -66,7 +66,8 @@ func (s *sheet) faults(rule result.Rule) {
 	const indent = len(margin) + 2
 	for _, fault := range rule.Faults {
 		if fault.CaughtBy != "" {
-			s.wrap(margin+s.mark(judge.Pass)+" ", indent, fmt.Sprintf("%s (%s %s)", fault.Symptom, fault.CaughtBy, fault.How))
+			text := fmt.Sprintf("%s (%s %s)", fault.Symptom, fault.CaughtBy, fault.How)
+			s.wrap(margin+s.mark(judge.Pass)+" ", indent, text)
 			continue
 		}
 		s.wrap(margin+s.mark(judge.Fail)+" ", indent, fault.Symptom)
@@ -83,7 +84,8 @@ func (s *sheet) unfairTests(r *result.Result) {
 			s.line(fmt.Sprintf("  and %d more, which --format json lists", len(r.UnfairTests)-i))
 			break
 		}
-		s.wrap(s.paint("! ", color.FgYellow), len(margin), fmt.Sprintf("%s (%s): %s", test.Name, place(test.At), test.Why))
+		text := fmt.Sprintf("%s (%s): %s", test.Name, place(test.At), test.Why)
+		s.wrap(s.paint("! ", color.FgYellow), len(margin), text)
 		if i < mostQuoted && test.Output != "" {
 			s.quote(test.Output, len(margin))
 		}

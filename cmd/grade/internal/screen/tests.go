@@ -60,7 +60,8 @@ func CheckTests(s *submission.Submission) error {
 
 // forTests rewords the reasons that speak of an answer.
 var forTests = strings.NewReplacer(
-	reason("example.com/module"), "tests may use the standard library, clock, goleak and testify's assert, require and suite",
+	reason("example.com/module"),
+	"tests may use the standard library, clock, goleak and testify's assert, require and suite",
 	"an answer may use", "tests may use",
 )
 
@@ -81,7 +82,7 @@ func checkTestFile(file *submission.File) (problems []submission.Problem) {
 		case inPart && name == ".":
 			refuse(spec, fmt.Sprintf("a dot import of %q", imported), "it hides which names are used")
 		case submission.IsSubject(imported) && !file.IsExternal():
-			refuse(spec, fmt.Sprintf("import %q", imported), "only package retry_test can import the package under test")
+			refuse(spec, "this import", "a package cannot import itself; use package retry_test")
 		}
 	}
 	for node := range ast.Preorder(file.Syntax) {

@@ -27,7 +27,8 @@ func TestFindingASuite(t *testing.T) {
 			files: map[string]string{"stack_test.go": other, "week2/a_test.go": one}, want: []string{"week2/a_test.go"},
 		},
 		"the model suite in a clone": {
-			files: map[string]string{"solution/suite_test.go": two, "task/a_test.go": one}, want: []string{"task/a_test.go"},
+			files: map[string]string{"solution/suite_test.go": two, "task/a_test.go": one},
+			want:  []string{"task/a_test.go"},
 		},
 		"a name that lost its _test": {files: map[string]string{"tests.go": one}, want: []string{"tests.go"}},
 		"copies and drafts": {
@@ -35,8 +36,10 @@ func TestFindingASuite(t *testing.T) {
 			want:  []string{"a_test.go"},
 		},
 		"files to ignore": {
-			files: map[string]string{"a_test.go": one, "b_test.go": "//grade:ignore\n" + two, "c_test.go": "//go:build no\n\n" + two},
-			want:  []string{"a_test.go"},
+			files: map[string]string{
+				"a_test.go": one, "b_test.go": "//grade:ignore\n" + two, "c_test.go": "//go:build no\n\n" + two,
+			},
+			want: []string{"a_test.go"},
 		},
 		"two folders": {files: map[string]string{"a/a_test.go": one, "b/b_test.go": two}, fault: "it is unclear"},
 		"no tests":    {files: map[string]string{"retry.go": "package retry"}, fault: "there are no tests"},

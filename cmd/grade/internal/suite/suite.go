@@ -46,7 +46,7 @@ func Read(s *submission.Submission) (*Suite, error) {
 		}
 	}
 	if len(suite.Tests) == 0 {
-		return nil, submission.Broken("there is no test, such as func TestAttempts(t *testing.T); this round grades tests")
+		return nil, submission.Broken("there is no test, such as func TestIt(t *testing.T); this round grades tests")
 	}
 	if len(suite.Tests) > maxTests {
 		return nil, submission.Refuse("there are more than %d Test functions", maxTests)
