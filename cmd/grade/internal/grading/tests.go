@@ -87,7 +87,7 @@ func (g *Grader) judgeTests(ctx context.Context, s *submission.Submission, r *re
 		test := result.UnfairTest{Name: unfair.Name, Why: unfair.Why, At: unfair.At, Output: output}
 		r.UnfairTests = append(r.UnfairTests, test)
 	}
-	r.Notes = append(r.Notes, notesOn(tests, outcome)...)
+	r.Notes = append(r.Notes, notesOn(outcome)...)
 	return nil
 }
 
@@ -128,9 +128,9 @@ func markOfCatches(rule rules.Rule, faults []lineup.Fault, catches map[lineup.Me
 	return mark
 }
 
-func notesOn(tests *suite.Suite, outcome hunt.Outcome) (notes []string) {
-	if !tests.Asserts {
-		notes = append(notes, "no test asserts anything, so nothing counts as a catch. "+
+func notesOn(outcome hunt.Outcome) (notes []string) {
+	if !outcome.Asserts {
+		notes = append(notes, "no fair test asserts anything, so nothing counts as a catch. "+
 			"Check what Do did, with t.Error, testify or goleak.")
 	}
 	if outcome.Erratic {

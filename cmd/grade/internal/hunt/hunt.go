@@ -9,6 +9,7 @@ package hunt
 import (
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -39,6 +40,7 @@ type Outcome struct {
 	Unfair   []Unfair
 	Catches  map[lineup.Member]Catch
 	RealTime []string // fair tests that did not work on fake time
+	Asserts  bool     // some fair test does; otherwise nothing is a catch
 	Erratic  bool     // more and more tests kept failing by chance, so no catch counts
 }
 
@@ -66,7 +68,7 @@ func Judge(
 	if err != nil {
 		return Outcome{}, err
 	}
-	outcome := Outcome{Catches: catches, Erratic: !settled}
+	outcome := Outcome{Catches: catches, Asserts: h.fairAsserts(), Erratic: !settled}
 	for _, test := range h.fair.Tests {
 		if own := s.Tests[test.Index]; !test.InBubble && !own.MakesBubble {
 			outcome.RealTime = append(outcome.RealTime, own.Name)
@@ -84,7 +86,7 @@ func (h *hunt) siftAndCatch(
 		if err := h.sift(ctx, late); err != nil {
 			return nil, false, err
 		}
-		if len(h.fair.Tests) == 0 || !h.suite.Asserts {
+		if !h.fairAsserts() {
 			return nil, true, nil
 		}
 		catches, late, err = h.catch(ctx, faults)
@@ -93,6 +95,13 @@ func (h *hunt) siftAndCatch(
 		}
 	}
 	return nil, false, nil
+}
+
+func (h *hunt) fairAsserts() bool {
+	if h.suite.Main != nil && h.suite.Main.Asserts && !h.fair.IgnoreMain && len(h.fair.Tests) > 0 {
+		return true
+	}
+	return slices.ContainsFunc(h.fair.Tests, func(test order.Test) bool { return h.suite.Tests[test.Index].Asserts })
 }
 
 func (h *hunt) run(

@@ -50,9 +50,9 @@ func failsOn(members ...int) fakeTest {
 
 // judgeFakes names the tests A, B and so on.
 func judgeFakes(t *testing.T, tests ...fakeTest) (Outcome, error) {
-	s := &suite.Suite{Asserts: true}
+	s := &suite.Suite{}
 	for i := range tests {
-		s.Tests = append(s.Tests, suite.Test{Name: string(rune('A' + i))})
+		s.Tests = append(s.Tests, suite.Test{Name: string(rune('A' + i)), Asserts: true})
 	}
 	var mu sync.Mutex
 	runs := 0

@@ -37,12 +37,14 @@ func TestWhichTestsMakeTheirOwnBubble(t *testing.T) {
 
 func TestWhatCountsAsAsserting(t *testing.T) {
 	for body, want := range map[string]bool{
-		`t.Error("x")`: true, `t.Fatalf("x")`: true, `t.FailNow()`: true,
+		`t.Error("x")`: true, `t.Fatalf("x")`: true, `t.FailNow()`: true, `check()`: true,
 		`t.Log(err.Error())`: false, `_ = fmt.Errorf("x")`: false, `t.Skip()`: false,
 	} {
-		s, err := read(t, "import \"fmt\"\nfunc TestIt(t *testing.T) {"+body+"}")
+		s, err := read(t, `import ("fmt"; "go.uber.org/goleak")
+			var _, check = 0, func() { goleak.VerifyNone(nil) }
+			func TestIt(t *testing.T) {`+body+`}`)
 		require.NoError(t, err)
-		assert.Equal(t, want, s.Asserts, body)
+		assert.Equal(t, want, s.Tests[0].Asserts, body)
 	}
 }
 
