@@ -7,6 +7,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -192,23 +193,33 @@ func BenchmarkSuite(b *testing.B) {
 	suite := strings.Replace(retrykata.ModelSuite, gomod.Path+"/solution", gomod.Path+"/task", 1)
 	gradeSource(b, suite, "--round", "test") // the first run compiles the kit
 	swapIn(b, suite, lineup.Sources()[:1])
-	var ours, theirs time.Duration
+	var ours, theirs, ourCPU, theirCPU time.Duration
 	for b.Loop() {
 		fresh := fmt.Sprintf("%s\nvar _ = %d\n", suite, time.Now().UnixNano())
+		cmd := command("", "grade", "--round", "test", "-")
+		cmd.Stdin = strings.NewReader(fresh)
 		start := time.Now()
-		checkFullMarks(b, gradeSource(b, fresh, "--round", "test"))
+		checkFullMarks(b, verdict(b, cmd))
 		ours += time.Since(start)
+		ourCPU += cpuOfCommand(cmd)
 
 		start = time.Now()
-		swapIn(b, fresh, lineup.Sources())
+		theirCPU += swapIn(b, fresh, lineup.Sources())
 		theirs += time.Since(start)
 	}
 	b.ReportMetric(ours.Seconds()/float64(b.N), "s/grade")
 	b.ReportMetric(theirs.Seconds()/float64(b.N), "s/swap")
 	b.ReportMetric(float64(theirs)/float64(ours), "times-faster")
+	b.ReportMetric(float64(theirCPU)/float64(ourCPU), "times-less-CPU")
 }
 
-func swapIn(b *testing.B, suite string, implementations []string) {
+func cpuOfCommand(cmd *exec.Cmd) time.Duration {
+	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+}
+
+// swapIn returns the CPU time that it took.
+func swapIn(b *testing.B, suite string, implementations []string) time.Duration {
+	var cpu atomic.Int64
 	var group errgroup.Group
 	group.SetLimit(2)
 	for i, source := range implementations {
@@ -225,6 +236,7 @@ func swapIn(b *testing.B, suite string, implementations []string) {
 			cmd.Dir = dir
 			cmd.Env = append(cmd.Environ(), "GORACE=atexit_sleep_ms=0")
 			out, err := cmd.CombinedOutput()
+			cpu.Add(int64(cpuOfCommand(cmd)))
 			if isRight != (err == nil) {
 				return fmt.Errorf("go test disagrees on implementation %d:\n%s", i, out)
 			}
@@ -232,4 +244,5 @@ func swapIn(b *testing.B, suite string, implementations []string) {
 		})
 	}
 	require.NoError(b, group.Wait())
+	return time.Duration(cpu.Load())
 }
