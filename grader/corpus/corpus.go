@@ -1,4 +1,4 @@
-// Package corpus is the answers that the grader is tested on. SPOILER: its
+// Package corpus is the answers that the grader is tested on and the rounds draw on. SPOILER: its
 // testdata holds solutions. All of them are model-written and model-labelled.
 //
 // A right answer is a file. A wrong one is an edit of a right one, in a txtar
@@ -13,7 +13,8 @@
 //	= a declaration to add
 //
 // Imports are added and removed to fit. A half-finished answer is a file that
-// opens with "// loses:" and all the rules that it does not pass.
+// opens with "// loses:" and all the rules that it does not pass. The bugs of the
+// fix round are edits too: see [Bug].
 package corpus
 
 import (
@@ -114,8 +115,6 @@ func edits(name string) (answers []Answer) {
 	return answers
 }
 
-var hunk = regexp.MustCompile(`(?m)((?:^-.*\n)+)((?:^\+.*\n)*)|((?:^=.*\n)+)`)
-
 // Edit applies an edit in the form that the package's comment gives.
 func Edit(edit string) Answer {
 	header := func(key string) string {
@@ -125,24 +124,49 @@ func Edit(edit string) Answer {
 	}
 	source := Reference()
 	if from := header("from"); from != "" {
-		source = read(list("right/" + from + ".go")[0])
+		source = rightAnswer(from)
 	}
-	text := func(lines string) string { return regexp.MustCompile(`(?m)^. ?`).ReplaceAllString(lines, "") }
-	for _, match := range hunk.FindAllStringSubmatch(edit+"\n", -1) {
-		if source += text(match[3]); match[1] == "" {
-			continue
-		}
-		old := regexp.MustCompile(strings.Join(strings.Fields(regexp.QuoteMeta(text(match[1]))), `\s+`))
-		if found := len(old.FindAllString(source, 2)); found != 1 {
-			panic(fmt.Sprintf("an edit must match once, but this matches %d times:\n%s", found, match[1]))
-		}
-		source = old.ReplaceAllLiteralString(source, strings.TrimSuffix(text(match[2]), "\n"))
+	source, err := apply(edit, source)
+	if err != nil {
+		panic(err)
 	}
 	return Answer{
 		Source: withImports(source), Rule: header("rule"), Says: header("says"),
 		Loses: strings.Fields(header("also")),
 		Keeps: strings.Fields(header("keeps")), Line: header("line"),
 	}
+}
+
+func rightAnswer(name string) string { return read(dir + "right/" + name + ".go") }
+
+var (
+	hunk   = regexp.MustCompile(`(?m)((?:^-.*\n)+)((?:^\+.*\n)*)|((?:^=.*\n)+)`)
+	marker = regexp.MustCompile(`(?m)^. ?`)
+)
+
+// apply makes an edit's changes, and leaves the imports as they are.
+func apply(edit, source string) (string, error) {
+	for _, match := range hunk.FindAllStringSubmatch(edit+"\n", -1) {
+		removed := marker.ReplaceAllString(match[1], "")
+		added := strings.TrimSuffix(marker.ReplaceAllString(match[2], ""), "\n")
+		source += marker.ReplaceAllString(match[3], "")
+		if removed == "" {
+			continue
+		}
+		pattern := regexp.MustCompile(strings.Join(strings.Fields(regexp.QuoteMeta(removed)), `\s+`))
+		found := pattern.FindAllStringIndex(source, 2)
+		if len(found) != 1 {
+			return "", fmt.Errorf("an edit must match once, but this matches %d times:\n%s", len(found), match[1])
+		}
+		before := source[:found[0][0]]
+		after := source[found[0][1]:]
+		if added == "" && strings.HasPrefix(after, "\n") {
+			// A blank line would show where something was taken out.
+			before = strings.TrimSuffix(strings.TrimRight(before, "\t"), "\n")
+		}
+		source = before + added + after
+	}
+	return source, nil
 }
 
 var (
