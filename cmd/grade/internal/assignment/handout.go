@@ -33,6 +33,11 @@ type Ticket struct {
 	Text string `json:"text"`
 }
 
+// AsWritten returns the write round on the same rules.
+func (a Assignment) AsWritten() Assignment {
+	return Assignment{Round: Write, Stage: a.Stage, Rules: a.Rules}
+}
+
 // ID tells one handout from another.
 func (h *Handout) ID() string {
 	sum := sha256.Sum256([]byte(h.Source))

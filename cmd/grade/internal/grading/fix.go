@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/retrykata/cmd/grade/internal/assignment"
 	"example.com/retrykata/cmd/grade/internal/change"
 	"example.com/retrykata/cmd/grade/internal/result"
 	"example.com/retrykata/cmd/grade/internal/submission"
@@ -13,10 +14,10 @@ import (
 
 // blankFix returns the tickets of the rules that g grades on, all open. It is nil in other rounds.
 func (g *Grader) blankFix() *result.Fix {
-	handout := g.asked.Handout
-	if handout == nil {
+	if g.asked.Round != assignment.Fix {
 		return nil
 	}
+	handout := g.asked.Handout
 	fix := &result.Fix{Handout: handout.ID(), Seed: handout.Seed, Hints: g.Hints}
 	for i, ticket := range handout.Tickets {
 		if slices.Contains(rules.IDs(g.rules), ticket.Rule) {

@@ -2,6 +2,7 @@ package plant
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,6 +17,10 @@ import (
 func Handout(ctx context.Context, grader *grading.Grader, seed uint64, count int) (*assignment.Handout, string, error) {
 	graded := rules.IDs(grader.Rules())
 	uncheckable := rules.IDs(grader.Uncheckable())
+	if len(uncheckable) > 0 && len(graded)-len(uncheckable) < count {
+		return nil, "", fmt.Errorf("too few of these rules can be checked here for --bugs %d: %s",
+			count, grader.WhyUnchecked())
+	}
 	order := Order{Seed: seed, Count: count, Rules: graded}
 
 	// A draw that this machine cannot vouch for is passed over, so that all other seeds mean the same everywhere.

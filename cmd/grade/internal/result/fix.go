@@ -1,7 +1,9 @@
 package result
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/retrykata/cmd/grade/internal/change"
@@ -44,6 +46,14 @@ func (f *Fix) Closed() int {
 		}
 	}
 	return count
+}
+
+// Worth shows a rule's points: "0/6", or "-6" for one that can only cost them.
+func (r Rule) Worth() string {
+	if r.MaxPoints == 0 {
+		return strconv.Itoa(r.Points)
+	}
+	return fmt.Sprint(r.Points, "/", r.MaxPoints)
 }
 
 // Handout identifies the pack of a fix round's result. It is empty in other rounds.
