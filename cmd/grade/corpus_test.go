@@ -60,6 +60,7 @@ func TestCorpus(t *testing.T) {
 		checkAnswer(t, answer, r)
 		checkReportsAreTame(t, r)
 	})
+	gradeAll(t, "planted", corpus.Planted(), checkAnswer)
 	gradeAll(t, "half-finished", corpus.HalfFinished(), func(t *testing.T, answer corpus.Answer, r *result.Result) {
 		require.Greater(t, len(answer.Loses), 1)
 		checkAnswer(t, answer, r)

@@ -16,10 +16,11 @@ type Round string
 
 const (
 	Write Round = "write" // write Do and Wrap
+	Fix   Round = "fix"   // mend the bugs in a Do and Wrap that are handed out
 )
 
 // Rounds lists the rounds, the default first.
-func Rounds() []Round { return []Round{Write} }
+func Rounds() []Round { return []Round{Write, Fix} }
 
 // version is that of the pack's file.
 const version = 1
@@ -30,6 +31,7 @@ type Assignment struct {
 	Stage     rules.Stage `json:"stage,omitempty"`     // this one and those before it
 	Rules     []string    `json:"rules,omitempty"`     // and these as well
 	Interview bool        `json:"interview,omitempty"` // the brief leaves things to be asked
+	Handout   *Handout    `json:"handout,omitempty"`   // in the fix round
 }
 
 // Select returns the rules to grade on, or says what is wrong with the assignment.
@@ -37,7 +39,11 @@ func (a Assignment) Select() ([]rules.Rule, error) {
 	if !slices.Contains(Rounds(), a.Round) {
 		return nil, fmt.Errorf("unknown round %q; the rounds are %s", a.Round, strings.Trim(fmt.Sprint(Rounds()), "[]"))
 	}
-	return rules.Select(a.Stage, a.Rules)
+	selected, err := rules.Select(a.Stage, a.Rules)
+	if err != nil || a.Round != Fix {
+		return selected, err
+	}
+	return a.Handout.narrow(selected)
 }
 
 // String describes the assignment to a reader: "the core stage and cap".

@@ -69,7 +69,7 @@ func (j *Job) Run(ctx context.Context) (*Outcome, error) {
 	defer folder.written.close()
 
 	kept, superseded := folder.others(j.Roster.Students)
-	err = errors.Join(checkRules(kept, rules.IDs(j.Grader.Rules()), j.Dir), j.claim(folder))
+	err = errors.Join(checkRules(kept, rules.IDs(j.Grader.Rules()), j.Dir), j.checkHandout(kept), j.claim(folder))
 	if err != nil {
 		return nil, err
 	}

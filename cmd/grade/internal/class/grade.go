@@ -56,6 +56,7 @@ func (j *Job) grade(ctx context.Context, folder *folder, setup []byte, student r
 	s, loadErr := j.Roster.Load(student)
 	graded := newRecord(student)
 	graded.Rules = rules.IDs(j.Grader.Rules())
+	graded.Handout = j.Grader.Blank().Handout()
 	graded.Inputs = inputsOf(setup, s, loadErr)
 	if s != nil {
 		graded.describe(s)
@@ -83,7 +84,8 @@ func (j *Job) grade(ctx context.Context, folder *folder, setup []byte, student r
 }
 
 func (r *record) stillHolds(now *record, s *submission.Submission) bool {
-	return r.Result != nil && slices.Equal(r.Rules, now.Rules) && (s == nil || s.Hash == r.Result.Submission.Hash)
+	return r.Result != nil && slices.Equal(r.Rules, now.Rules) && r.Handout == now.Handout &&
+		(s == nil || s.Hash == r.Result.Submission.Hash)
 }
 
 // describe notes what later runs need to know of a hand-in that they may not have.

@@ -32,6 +32,7 @@ type record struct {
 	Stem    string         `json:"stem"` // of their feedback files
 	Student roster.Student `json:"student"`
 	Rules   []string       `json:"rules"`
+	Handout string         `json:"handout,omitempty"` // in the fix round
 	Inputs  string         `json:"inputs"`
 
 	Result *result.Result `json:"result,omitempty"`

@@ -35,7 +35,8 @@ func markSameCode(rows []*row, reference string) {
 	labels := map[string]string{published: "reference"}
 	for _, r := range rows {
 		code := codeOf(r)
-		if shared[code] && labels[code] == "" {
+		// In the fix round, those who mend the same bugs the same way have the same code.
+		if shared[code] && labels[code] == "" && r.record.Handout == "" {
 			labels[code] = fmt.Sprint("same-", len(labels))
 		}
 		r.SameAs = labels[code]

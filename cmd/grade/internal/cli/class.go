@@ -36,6 +36,7 @@ func classCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) },
 	}
 	flags.chosen.bind(cmd)
+	flags.chosen.bindHints(cmd)
 	bindUnconfined(cmd)
 	cmd.Flags().StringVar(&flags.out, "out", "", "the `folder` for grades.csv, index.html and feedback")
 	cmd.Flags().StringVar(&flags.gradebook, "gradebook", "", "Canvas's export or Moodle's worksheet, a CSV `file`")

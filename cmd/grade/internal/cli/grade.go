@@ -64,6 +64,7 @@ Exit 2: wrong usage, or the grader could not do its job.`,
 		},
 	}
 	chosen.bind(cmd)
+	chosen.bindHints(cmd)
 	cmd.Flags().StringVar(&formatName, "format", "text", "the report's `form`: text, json, junit, gradescope or html")
 	cmd.Flags().StringVar(&out, "out", "", "write the report to this `file`")
 	cmd.Flags().IntVar(&minScore, "min-score", 0, "exit 0 from this many `points` up")

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
+	"example.com/retrykata/cmd/grade/internal/assignment"
 	"example.com/retrykata/cmd/grade/internal/result"
 	"example.com/retrykata/cmd/grade/internal/scorecard"
 	"example.com/retrykata/grader/rules"
@@ -10,7 +13,7 @@ import (
 
 func scorecardCommand() *cobra.Command {
 	var (
-		chosen = selection{fallback: rules.Core}
+		chosen = selection{fallback: rules.Core, hints: true}
 		names  []string
 		out    string
 	)
@@ -31,6 +34,9 @@ func scorecardCommand() *cobra.Command {
 			grader, err := chosen.graderFor(cmd, args[0])
 			if err != nil {
 				return err
+			}
+			if asked != nil && grader.Asked().Round == assignment.Fix {
+				return errors.New("the fix round has no mark for questions; leave --asked out")
 			}
 			if err := requireConfinement(cmd, grader); err != nil {
 				return err

@@ -16,6 +16,7 @@ type selection struct {
 	stage string
 	ids   []string
 	pack  string
+	hints bool
 
 	fallback rules.Stage // if neither a flag nor a pack names a stage
 }
@@ -78,8 +79,9 @@ func (s *selection) graderFor(cmd *cobra.Command, answer string) (*grading.Grade
 		return nil, err
 	}
 	grader, err := grading.New(cmd.Context(), asked, cmd.ErrOrStderr())
-	if err == nil && pack != nil {
-		grader.FromPack = true
+	if err == nil {
+		grader.FromPack = pack != nil
+		grader.Hints = s.hints
 	}
 	return grader, err
 }

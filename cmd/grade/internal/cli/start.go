@@ -15,6 +15,7 @@ import (
 
 type startFlags struct {
 	chosen    selection
+	planting  plantFlags
 	interview bool
 }
 
@@ -27,6 +28,7 @@ func startCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) },
 	}
 	flags.chosen.bindWithoutPack(cmd)
+	flags.planting.bind(cmd)
 	cmd.Flags().BoolVar(&flags.interview, "interview", false, "the 20-minute form, whose brief leaves things to be asked")
 	return cmd
 }
@@ -36,8 +38,15 @@ func (f *startFlags) run(cmd *cobra.Command, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := pack.Write(dir, pack.Options{Assignment: asked}); err != nil {
+	options, err := f.planting.options(cmd, asked)
+	if err != nil {
 		return err
+	}
+	if err := pack.Write(dir, options); err != nil {
+		return err
+	}
+	if options.Handout != nil {
+		fmt.Fprintf(cmd.OutOrStdout(), "The bugs are those of --seed %d\n", options.Handout.Seed)
 	}
 	marking := report.Command()
 	if f.interview {
@@ -50,6 +59,9 @@ func (f *startFlags) run(cmd *cobra.Command, dir string) error {
 
 func (f *startFlags) asked() (assignment.Assignment, error) {
 	asked, _, err := f.chosen.resolve("")
+	if errors.Is(err, assignment.ErrNoHandout) {
+		err = nil // it is about to be made
+	}
 	if err != nil || !f.interview {
 		return asked, err
 	}

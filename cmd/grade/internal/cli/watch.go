@@ -10,7 +10,7 @@ import (
 )
 
 func watchCommand() *cobra.Command {
-	var chosen selection
+	chosen := selection{hints: true} // the view keeps them back until a key asks
 	cmd := &cobra.Command{
 		Use:   "watch [PATH]",
 		Short: "Grade again on every save",

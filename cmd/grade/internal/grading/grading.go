@@ -24,6 +24,7 @@ import (
 // A Grader grades submissions on a fixed set of rules, several at a time if asked.
 type Grader struct {
 	FromPack bool // results say that a pack set the assignment
+	Hints    bool // results of the fix round keep their lines and hints
 
 	asked   assignment.Assignment
 	rules   []rules.Rule
@@ -45,7 +46,7 @@ func New(ctx context.Context, asked assignment.Assignment, notices io.Writer) (*
 		return nil, err
 	}
 	g := &Grader{asked: asked, rules: selected, plan: plan, machine: m, screen: screen.Check}
-	if len(g.Uncheckable()) == len(selected) {
+	if rules.Points(g.Uncheckable()) == rules.Points(selected) {
 		return nil, errors.New("none of these rules can be checked here: " + g.WhyUnchecked())
 	}
 	return g, nil
@@ -77,6 +78,7 @@ func (g *Grader) Grade(ctx context.Context, name string, load Loader) (*result.R
 	} else if err != nil {
 		return nil, err
 	}
+	r = g.settleFix(s, r)
 	r.Tame()
 	return r, nil
 }
@@ -87,6 +89,7 @@ func (g *Grader) Blank() *result.Result {
 		Schema:      result.Schema,
 		Round:       g.asked.Round,
 		FixOrder:    []string{},
+		Fix:         g.blankFix(),
 		Submission:  result.Submission{Files: []string{}},
 		Versions:    result.Versions{Grader: Version(), Go: g.machine.Kit.Version},
 		Checks:      result.Checks{Race: g.machine.Kit.Race},
@@ -134,7 +137,7 @@ func (g *Grader) judge(ctx context.Context, s *submission.Submission, r *result.
 	switch {
 	case outcome.NotStarted:
 		r.Status = result.NotStarted
-	case r.Score == r.MaxScore:
+	case len(outcome.ToFix()) == 0:
 		r.Status = result.Passed
 	default:
 		r.Status, r.FixOrder = result.Failed, outcome.ToFix()

@@ -28,7 +28,8 @@ var templates embed.FS
 // Options says which form of the kata to write.
 type Options struct {
 	assignment.Assignment
-	InCheckout bool // for the project's own task folder, which has the grader beside it
+	InCheckout bool   // for the project's own task folder, which has the grader beside it
+	TicketTest string // in the fix round, the body of the test for the first ticket
 }
 
 // Write makes a pack in dir, which must be missing or empty.
@@ -54,6 +55,9 @@ func Write(dir string, options Options) error {
 
 // Task returns the files of the task folder, by path.
 func Task(options Options) (files.Set, error) {
+	if options.Round == assignment.Fix {
+		return fixTask(options)
+	}
 	statement := "statement.md.tmpl"
 	if options.Interview {
 		statement = "brief.md.tmpl"

@@ -41,6 +41,9 @@ func writeJSON[T any](w io.Writer, value T) error {
 
 // Headline sums a result up in a few words.
 func Headline(r *result.Result) string {
+	if r.Fix != nil && r.Reading != nil {
+		return fixHeadline(r.Fix)
+	}
 	if r.Status == result.Passed && len(r.Unchecked) > 0 {
 		return "every rule that could be checked passed"
 	}

@@ -32,7 +32,7 @@ func Parts() *template.Template {
 }
 
 var feedbackPage = sync.OnceValue(func() *template.Template {
-	return template.Must(Parts().ParseFS(pageFiles, "pages/feedback.html"))
+	return template.Must(Parts().ParseFS(pageFiles, "pages/feedback.html", "pages/tickets.html"))
 })
 
 type feedback struct {

@@ -28,6 +28,9 @@ func (p Progress) Write(w io.Writer) error {
 		s.line(strings.Repeat("─", width))
 	}
 	s.summary(p.Now)
+	if p.Now.Fix != nil {
+		return s.fixProgress(w, p)
+	}
 	if p.List {
 		s.line()
 		s.oneLiners(p.Now.Rules)

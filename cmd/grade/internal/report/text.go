@@ -16,6 +16,9 @@ import (
 func Text(w io.Writer, r *result.Result) error {
 	s := newSheet(w)
 	s.summary(r)
+	if r.Fix != nil {
+		return s.fixText(w, r)
+	}
 	s.milestone(r)
 	open := r.ToFix()
 	if len(open) == 0 {
@@ -71,6 +74,10 @@ func (s *sheet) summary(r *result.Result) {
 			s.problem(problem, 0)
 		}
 	default:
+		if r.Fix != nil {
+			s.tickets(r)
+			break
+		}
 		for _, stage := range r.Stages {
 			marks := ""
 			for _, rule := range r.Rules {
@@ -146,7 +153,7 @@ func (s *sheet) rule(rule result.Rule) {
 	if rule.Status == judge.Blocked {
 		message = "blocked: " + message
 	}
-	s.wrap(fmt.Sprintf("%s %s  %d/%d  ", s.mark(rule.Status), s.paint(rule.ID, color.Bold), rule.Points, rule.MaxPoints), len(margin), message)
+	s.wrap(fmt.Sprintf("%s %s  %s  ", s.mark(rule.Status), s.paint(rule.ID, color.Bold), rule.Worth()), len(margin), message)
 	if rule.Scenario == nil {
 		return
 	}
@@ -158,7 +165,9 @@ func (s *sheet) rule(rule result.Rule) {
 		s.line(margin, "it printed:")
 		s.quote(rule.Scenario.Output, len(margin)+2)
 	}
-	s.wrap(margin+s.paint("hint: ", color.FgCyan), len(margin)+6, rule.Hint)
+	if rule.Hint != "" {
+		s.wrap(margin+s.paint("hint: ", color.FgCyan), len(margin)+6, rule.Hint)
+	}
 }
 
 // Failure returns a rule's scenario and timeline as plain text.

@@ -39,6 +39,7 @@ type Result struct {
 	Unchecked   []string             `json:"unchecked,omitempty"` // rules that did not fail, but that this machine cannot fully check
 	FixOrder    []string             `json:"fix_order"`           // the rules not passed, causes first
 	Reading     *Reading             `json:"reading,omitempty"`   // of an answer that was run
+	Fix         *Fix                 `json:"fix,omitempty"`       // in the fix round
 	Problems    []submission.Problem `json:"problems,omitempty"`
 	Notes       []string             `json:"notes,omitempty"` // what went unchecked
 	Submission  Submission           `json:"submission"`

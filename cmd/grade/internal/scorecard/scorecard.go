@@ -91,6 +91,10 @@ func fenced(language, text string) string {
 
 // Write writes the sheet, in Markdown.
 func (s Sheet) Write(w io.Writer) error {
+	layout := layout
+	if s.Fix != nil {
+		layout = fixLayout
+	}
 	page, err := template.New("").Funcs(template.FuncMap{
 		"plain":    func(text string) string { return markup.ReplaceAllString(text, `\$0`) },
 		"fenced":   fenced,

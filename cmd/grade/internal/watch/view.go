@@ -87,7 +87,11 @@ func (v *View) footer() {
 		fmt.Fprint(v.Out, "\nWatching for saves.  h: next hint   r: replay   l: list of rules   q: quit\n")
 		return
 	}
-	if v.shown.Now != nil && len(v.shown.Now.FixOrder) > 0 {
+	switch now := v.shown.Now; {
+	case now == nil || len(now.FixOrder) == 0:
+	case now.Fix != nil:
+		fmt.Fprintf(v.Out, "\nFor lines and hints: %s --hints\n", report.Command())
+	default:
 		fmt.Fprintf(v.Out, "\nMore hints: %s explain %s\n", report.Command(), v.hinted)
 	}
 	fmt.Fprint(v.Out, "\nWatching for saves. Ctrl-C stops.\n")
