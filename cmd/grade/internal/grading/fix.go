@@ -45,7 +45,7 @@ func (g *Grader) settleFix(s *submission.Submission, r *result.Result) *result.R
 		}
 	}
 	if r.Status == result.Failed {
-		chargeBroken(r)
+		g.chargeBroken(r)
 	}
 	if !g.Hints {
 		return r.WithoutHints()
@@ -54,7 +54,7 @@ func (g *Grader) settleFix(s *submission.Submission, r *result.Result) *result.R
 }
 
 // chargeBroken takes off the points of each rule that has no ticket and no longer passes.
-func chargeBroken(r *result.Result) {
+func (g *Grader) chargeBroken(r *result.Result) {
 	worth := map[string]int{}
 	for _, rule := range rules.All() {
 		worth[rule.ID] = rule.Points
@@ -65,7 +65,8 @@ func chargeBroken(r *result.Result) {
 	r.Score = 0
 	r.MaxScore = 0
 	for _, mark := range marks {
-		if mark.MaxPoints == 0 && mark.Status != judge.Pass {
+		if mark.Status != judge.Pass && !g.asked.Handout.Planted(mark.ID) {
+			mark.MaxPoints = 0
 			mark.Points = -worth[mark.ID]
 		}
 		r.Add(mark)
