@@ -116,9 +116,9 @@ func checkInstalled(t *testing.T, grade string) {
 }
 
 // unpackAutograder lays out a folder as Gradescope does.
-func unpackAutograder(t *testing.T, answer string) string {
+func unpackAutograder(t *testing.T, answer string, args ...string) string {
 	dir := tree{"submission/retry.go": answer}.write(t)
-	succeed(t, command(dir, "grade", "gradescope", "--out", "autograder.zip"))
+	succeed(t, command(dir, "grade", append(args, "gradescope", "--out", "autograder.zip")...))
 	archive, err := zip.OpenReader(filepath.Join(dir, "autograder.zip"))
 	require.NoError(t, err)
 	defer archive.Close()

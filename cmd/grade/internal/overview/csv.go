@@ -15,10 +15,12 @@ var formulaStart = regexp.MustCompile(`(^|;)([\s\pZ"]*[-+=@＝＋－＠])`)
 // CSV writes a row for each student.
 func (c *Class) CSV(w io.Writer) error {
 	header := []string{"student", "id", "status", "score", "max_score"}
+	marksStart := len(header)
 	for _, group := range rules.ByStage(c.Rules) {
 		header = append(header, string(group.Stage))
 	}
 	header = append(header, rules.IDs(c.Rules)...)
+	marksEnd := len(header)
 	header = append(header, "late", "hash", "note", "feedback", "same_as", "check_by_hand")
 
 	records := [][]string{header}
@@ -27,6 +29,9 @@ func (c *Class) CSV(w io.Writer) error {
 		record := make([]string, len(header))
 		for i, column := range header {
 			record[i] = formulaStart.ReplaceAllString(cells[column], "$1'$2")
+			if i >= marksStart && i < marksEnd {
+				record[i] = cells[column] // our own number, which is below 0 for a rule that the fix round broke
+			}
 		}
 		records = append(records, record)
 	}
