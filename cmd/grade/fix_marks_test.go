@@ -53,10 +53,12 @@ func TestFixMarks(t *testing.T) {
 		score, closed int
 		broken        []string
 	}{
-		"untouched":            {nil, result.Failed, 0, 0, nil},
-		"one mended":           {[][]string{mendSecond}, result.Failed, 5, 1, nil},
-		"both mended":          {[][]string{mendFirst, mendSecond, breakUngraded}, result.Passed, 10, 2, nil},
-		"mended, and broken":   {[][]string{mendFirst, mendSecond, breakAttempts}, result.Failed, 4, 2, []string{"attempts"}},
+		"untouched":   {nil, result.Failed, 0, 0, nil},
+		"one mended":  {[][]string{mendSecond}, result.Failed, 5, 1, nil},
+		"both mended": {[][]string{mendFirst, mendSecond, breakUngraded}, result.Passed, 10, 2, nil},
+		"mended, and broken": {
+			[][]string{mendFirst, mendSecond, breakAttempts}, result.Failed, 4, 2, []string{"attempts"},
+		},
 		"more broken than not": {[][]string{mendFirst, breakAttempts}, result.Failed, 0, 1, []string{"attempts"}},
 		"does not compile":     {[][]string{mendFirst, breakBuild}, result.BuildFailed, 0, 0, nil},
 	} {
@@ -108,7 +110,7 @@ func TestFixScorecard(t *testing.T) {
 	assert.NotContains(t, sheet, "rewrite")
 }
 
-func TestABrokenRuleIsANumberInTheSpreadsheet(t *testing.T) {
+func TestFixSpreadsheetNamesABrokenRule(t *testing.T) {
 	t.Parallel()
 	download := tree{
 		"ada/retry.go": storedAnswer(t, mendFirst, mendSecond, breakAttempts),
@@ -117,7 +119,7 @@ func TestABrokenRuleIsANumberInTheSpreadsheet(t *testing.T) {
 	marks := t.TempDir()
 	succeed(t, command("", "grade", "class", download, "--out", marks, "--pack", storedFixPack))
 	row := gradebook(t, marks)[0]
-	assert.Equal(t, "-6", row["attempts"])
+	assert.Equal(t, "broke attempts (-6)", row["note"])
 	assert.Equal(t, "4", row["score"])
 }
 

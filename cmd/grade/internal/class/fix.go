@@ -18,10 +18,17 @@ func (j *Job) checkHandout(kept []*record) error {
 	return nil
 }
 
-// rewriteNote points out a hand-in of the fix round that is far from what was handed out.
-func rewriteNote(r *result.Result) string {
-	if r.Fix == nil || r.Fix.Change == nil || !r.Fix.Change.IsRewrite() {
-		return ""
+// fixNotes says what a row's points do not show in the fix round.
+func fixNotes(r *result.Result) []string {
+	if r.Fix == nil {
+		return nil
 	}
-	return "a rewrite, or from another pack: " + r.Fix.Change.String()
+	var notes []string
+	for _, id := range r.Fix.Broken {
+		notes = append(notes, fmt.Sprintf("broke %s (%d)", id, r.Rule(id).Points))
+	}
+	if r.Fix.Change != nil && r.Fix.Change.IsRewrite() {
+		notes = append(notes, "a rewrite, or from another pack: "+r.Fix.Change.String())
+	}
+	return notes
 }

@@ -132,7 +132,7 @@ func (r *record) notes(named bool) []string {
 		notes = append(notes, firstProblem(r.Result))
 	}
 	if r.Result != nil {
-		notes = append(notes, rewriteNote(r.Result))
+		notes = append(notes, fixNotes(r.Result)...)
 		notes = append(notes, r.Result.Notes...)
 		if names := PassedOver(r.Result); names != "" {
 			notes = append(notes, "passed over: "+names)

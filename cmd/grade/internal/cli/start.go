@@ -29,7 +29,8 @@ func startCommand() *cobra.Command {
 	}
 	flags.chosen.bindWithoutPack(cmd)
 	flags.planting.bind(cmd)
-	cmd.Flags().BoolVar(&flags.interview, "interview", false, "the 20-minute form, whose brief leaves things to be asked")
+	cmd.Flags().BoolVar(&flags.interview, "interview", false,
+		"the 20-minute form, whose brief leaves things to be asked")
 	return cmd
 }
 

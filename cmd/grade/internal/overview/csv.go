@@ -15,12 +15,10 @@ var formulaStart = regexp.MustCompile(`(^|;)([\s\pZ"]*[-+=@＝＋－＠])`)
 // CSV writes a row for each student.
 func (c *Class) CSV(w io.Writer) error {
 	header := []string{"student", "id", "status", "score", "max_score"}
-	marksStart := len(header)
 	for _, group := range rules.ByStage(c.Rules) {
 		header = append(header, string(group.Stage))
 	}
 	header = append(header, rules.IDs(c.Rules)...)
-	marksEnd := len(header)
 	header = append(header, "late", "hash", "note", "feedback", "same_as", "check_by_hand")
 
 	records := [][]string{header}
@@ -29,9 +27,6 @@ func (c *Class) CSV(w io.Writer) error {
 		record := make([]string, len(header))
 		for i, column := range header {
 			record[i] = formulaStart.ReplaceAllString(cells[column], "$1'$2")
-			if i >= marksStart && i < marksEnd {
-				record[i] = cells[column] // our own number, which is below 0 for a rule that the fix round broke
-			}
 		}
 		records = append(records, record)
 	}
@@ -64,10 +59,10 @@ func (c *Class) cellsOf(s Student) map[string]string {
 	cells["max_score"] = strconv.Itoa(s.Result.MaxScore)
 	cells["hash"] = s.Result.Submission.Hash
 	for _, stage := range s.Result.Stages {
-		cells[string(stage.Stage)] = strconv.Itoa(stage.Score)
+		cells[string(stage.Stage)] = strconv.Itoa(max(stage.Score, 0)) // no cell may start like a formula
 	}
 	for _, rule := range s.Result.Rules {
-		cells[rule.ID] = strconv.Itoa(rule.Points)
+		cells[rule.ID] = strconv.Itoa(max(rule.Points, 0))
 	}
 	return cells
 }

@@ -42,8 +42,9 @@ func Choose(order Order, judge Judge) (*Planting, error) {
 	if order.Count < 1 || order.Count > MostBugs {
 		return nil, fmt.Errorf("--bugs must be from 1 to %d", MostBugs)
 	}
-	all := slices.DeleteFunc(corpus.Bugs(), func(bug corpus.Bug) bool { return !slices.Contains(order.Rules, bug.Rule) })
-	bases := groups(all, func(bug corpus.Bug) string { return bug.Base })
+	unwanted := func(bug corpus.Bug) bool { return !slices.Contains(order.Rules, bug.Rule) }
+	wanted := slices.DeleteFunc(corpus.Bugs(), unwanted)
+	bases := groups(wanted, func(bug corpus.Bug) string { return bug.Base })
 	bases = slices.DeleteFunc(bases, func(bugs []corpus.Bug) bool { return len(byRule(bugs)) < order.Count })
 
 	random := rand.New(rand.NewPCG(order.Seed, 0))

@@ -74,7 +74,8 @@ func TestAnUnfairDrawIsPassedOver(t *testing.T) {
 
 func TestWhatCannotBePlanted(t *testing.T) {
 	broken := func(string) ([]string, error) { return nil, errors.New("no compiler") }
-	for count, want := range map[int]string{0: "from 1 to", MostBugs + 1: "from 1 to", 3: "no room for 3", 2: "no compiler"} {
+	complaints := map[int]string{0: "from 1 to", MostBugs + 1: "from 1 to", 3: "no room for 3", 2: "no compiler"}
+	for count, want := range complaints {
 		_, err := Choose(Order{1, count, two}, broken)
 		assert.ErrorContains(t, err, want)
 	}
