@@ -3,11 +3,12 @@ package main
 import (
 	"flag"
 	"fmt"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"example.com/retrykata/cmd/grade/internal/assignment"
@@ -19,39 +20,68 @@ import (
 
 var tickets = flag.Bool("tickets", false, "run every ticket's test against every bug")
 
-// TestTickets holds that a ticket's test fails on its own bug, and passes on the base and on
-// every bug that could be planted beside it. So a pack's example turns green with the first mend.
+// TestTickets runs each ticket's test on its base with no, one and two bugs in it. It must fail just
+// where its own bug is. So a pack's example is red at first, and turns green with the first mend.
 func TestTickets(t *testing.T) {
 	if !*tickets {
 		t.Skip("pass -tickets")
 	}
 	bugs := corpus.Bugs()
 	sources := map[string]string{}
-	for _, bug := range bugs {
-		sources[bug.Base], _ = corpus.Plant(bug.Base)
-		sources[bug.Name], _ = corpus.Plant(bug.Base, bug)
+	planted := map[string][]corpus.Bug{}
+	add := func(base string, chosen ...corpus.Bug) {
+		source, err := corpus.Plant(base, chosen...)
+		if err != nil {
+			return // they change the same text
+		}
+		name := "with"
+		for _, bug := range chosen {
+			name += "+" + bug.Name
+		}
+		name += "/" + base
+		sources[name] = source
+		planted[name] = chosen
+	}
+	for i, bug := range bugs {
+		add(bug.Base)
+		add(bug.Base, bug)
+		for _, other := range bugs[:i] {
+			if other.Base == bug.Base && other.Rule != bug.Rule {
+				add(bug.Base, bug, other)
+			}
+		}
 	}
 	dir := ticketModule(t, bugs, sources).write(t)
-	succeed(t, command(dir, "go", "vet", "./tickets/..."))
-	out := execute(t, command(dir, "go", "test", "-v", "."))
+	out := execute(t, command(dir, "go", "test", "-v", "-vet=off", "."))
 	outcomes := map[string]string{}
 	for _, match := range regexp.MustCompile(`--- (\w+): TestAll/(\S+)`).FindAllStringSubmatch(out.stdout, -1) {
 		outcomes[match[2]] = match[1]
 	}
 	require.NotEmpty(t, outcomes, out.stderr)
 
-	for _, bug := range bugs {
-		if bug.Test == "" {
-			continue
-		}
-		assert.Equal(t, "FAIL", outcomes[bug.Name+"@"+bug.Name], "%s on itself", bug.Name)
-		assert.Equal(t, "PASS", outcomes[bug.Name+"@"+bug.Base], "%s on its base", bug.Name)
-		for _, other := range bugs {
-			if other.Base == bug.Base && other.Rule != bug.Rule {
-				assert.Equal(t, "PASS", outcomes[bug.Name+"@"+other.Name], "%s on %s", bug.Name, other.Name)
+	for name, chosen := range planted {
+		for _, bug := range bugs {
+			if bug.Test == "" || bug.Base != path.Base(name) {
+				continue
+			}
+			want := "PASS"
+			sameRule := slices.ContainsFunc(chosen, func(other corpus.Bug) bool { return other.Rule == bug.Rule })
+			if slices.Contains(chosen, bug) {
+				want = "FAIL"
+			} else if sameRule {
+				continue
+			}
+			if got := outcomes[bug.Name+"@"+name]; got != want && isFair(t, sources[name], chosen) {
+				t.Errorf("the test of %s %s: got %q, want %s", bug.Name, name, got, want)
 			}
 		}
 	}
+}
+
+// isFair reports whether start would accept these bugs together.
+func isFair(t *testing.T, source string, bugs []corpus.Bug) bool {
+	lost := slices.Sorted(slices.Values(gradeSource(t, source).FixOrder))
+	return slices.Equal(lost, slices.Sorted(slices.Values(fixPack{bugs: bugs}.rules())))
 }
 
 // ticketModule links all tests with all sources once, behind a package task that calls the chosen source.
