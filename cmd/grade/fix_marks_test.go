@@ -88,7 +88,7 @@ func TestFixKeepsHintsUntilAsked(t *testing.T) {
 		report := onStoredPack(t, source, "--format", format)
 		assert.Contains(t, report, "Since the database driver", format)
 		assert.NotContains(t, report, hintStart, format)
-		assert.NotRegexp(t, `stdin:\d|"lines"|"follow_up"`, report, format)
+		assert.NotRegexp(t, `stdin:\d|"line"|"follow_up"|"replay"`, report, format)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"example.com/retrykata/cmd/grade/internal/change"
-	"example.com/retrykata/grader/rules"
 )
 
 // A Fix is what the fix round adds to a result.
@@ -70,12 +69,13 @@ func (r *Result) WithoutHints() *Result {
 	fix.Hints = false
 	bare := *r
 	bare.Fix = &fix
-	bare.Rules = slices.Clone(r.Rules)
-	for i := range bare.Rules {
-		rule := &bare.Rules[i]
-		rule.Lines = nil
-		rule.Hint = ""
-		rule.FollowUp = rules.Question{}
+	bare.Rules = nil
+	for _, rule := range r.Rules {
+		// What may stay is listed, so that a new kind of help is kept back too.
+		bare.Rules = append(bare.Rules, Rule{
+			ID: rule.ID, Stage: rule.Stage, Status: rule.Status, Points: rule.Points, MaxPoints: rule.MaxPoints,
+			Message: rule.Message, BlockedBy: rule.BlockedBy, Scenario: rule.Scenario,
+		})
 	}
 	return &bare
 }
