@@ -13,7 +13,7 @@ import (
 
 func scorecardCommand() *cobra.Command {
 	var (
-		chosen = selection{fallback: rules.Core, hints: true}
+		chosen = selection{fallback: rules.Core}
 		names  []string
 		out    string
 	)

@@ -16,7 +16,9 @@ type selection struct {
 	stage string
 	ids   []string
 	pack  string
-	hints bool
+
+	offersHints bool // the command keeps the fix round's hints back, unless asked
+	hints       bool
 
 	fallback rules.Stage // if neither a flag nor a pack names a stage
 }
@@ -81,7 +83,7 @@ func (s *selection) graderFor(cmd *cobra.Command, answer string) (*grading.Grade
 	grader, err := grading.New(cmd.Context(), asked, cmd.ErrOrStderr())
 	if err == nil {
 		grader.FromPack = pack != nil
-		grader.Hints = s.hints
+		grader.Hints = s.hints || !s.offersHints
 	}
 	return grader, err
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func watchCommand() *cobra.Command {
-	chosen := selection{hints: true} // the view keeps them back until a key asks
+	var chosen selection
 	cmd := &cobra.Command{
 		Use:   "watch [PATH]",
 		Short: "Grade again on every save",
