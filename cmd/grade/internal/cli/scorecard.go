@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -35,8 +35,8 @@ func scorecardCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if asked != nil && grader.Asked().Round == assignment.Test {
-				return errors.New("the test round's statement leaves nothing to be asked; leave --asked out")
+			if round := grader.Asked().Round; asked != nil && round != assignment.Write {
+				return fmt.Errorf("the %s round has no mark for questions; leave --asked out", round)
 			}
 			if err := requireConfinement(cmd, grader); err != nil {
 				return err

@@ -28,7 +28,8 @@ var templates embed.FS
 // Options says which form of the kata to write.
 type Options struct {
 	assignment.Assignment
-	InCheckout bool // for the project's own task folder, which has the grader beside it
+	InCheckout bool   // for the project's own task folder, which has the grader beside it
+	TicketTest string // in the fix round, the body of the test for the first ticket
 }
 
 // Write makes a pack in dir, which must be missing or empty.
@@ -56,6 +57,9 @@ func Write(dir string, options Options) error {
 func Task(options Options) (files.Set, error) {
 	if options.Round == assignment.Test {
 		return testRoundTask(options)
+	}
+	if options.Round == assignment.Fix {
+		return fixTask(options)
 	}
 	statement := "statement.md.tmpl"
 	if options.Interview {

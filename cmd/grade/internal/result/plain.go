@@ -55,6 +55,7 @@ func (r *Result) Tame() {
 		r.Reading.FirstExample.Breakdown = Plain(r.Reading.FirstExample.Breakdown, long)
 	}
 	r.tameTests()
+	r.Fix.tame()
 	r.Problems = tameProblems(r.Problems, maxProblems)
 	for i := range r.Rules {
 		rule := &r.Rules[i]

@@ -40,6 +40,7 @@ type Result struct {
 	FixOrder    []string             `json:"fix_order"`           // the rules not passed, causes first
 	Reading     *Reading             `json:"reading,omitempty"`   // of an answer that was run
 	UnfairTests []UnfairTest         `json:"unfair_tests,omitzero"`
+	Fix         *Fix                 `json:"fix,omitempty"` // in the fix round
 	Problems    []submission.Problem `json:"problems,omitempty"`
 	Notes       []string             `json:"notes,omitempty"` // what went unchecked
 	Submission  Submission           `json:"submission"`

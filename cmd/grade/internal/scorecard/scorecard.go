@@ -96,6 +96,9 @@ func (s Sheet) Write(w io.Writer) error {
 	if s.Round == assignment.Test {
 		layout = testsLayout
 	}
+	if s.Fix != nil {
+		layout = fixLayout
+	}
 	page, err := template.New("").Funcs(template.FuncMap{
 		"plain":    func(text string) string { return markup.ReplaceAllString(text, `\$0`) },
 		"fenced":   fenced,
