@@ -190,9 +190,16 @@ func TestModelSuiteUnderLoad(t *testing.T) {
 // BenchmarkSuite grades the model suite, and then swaps each implementation in under go test -race, two
 // at a time, once each. The suite is new each time, as the go command's cache would otherwise hold it.
 func BenchmarkSuite(b *testing.B) {
+	b.Run("plain", func(b *testing.B) { benchmarkSuite(b, "exec go test -race -trimpath -timeout=5s ./task") })
+	b.Run("tuned", func(b *testing.B) { // no vet, no second's sleep at exit, and a stop at the first failure
+		benchmarkSuite(b, "GORACE=atexit_sleep_ms=0 exec go test -race -trimpath -timeout=5s -vet=off -failfast ./task")
+	})
+}
+
+func benchmarkSuite(b *testing.B, goTest string) {
 	suite := strings.Replace(retrykata.ModelSuite, gomod.Path+"/solution", gomod.Path+"/task", 1)
 	gradeSource(b, suite, "--round", "test") // the first run compiles the kit
-	swapIn(b, suite, lineup.Sources()[:1])
+	swapIn(b, goTest, suite, lineup.Sources()[:1])
 	var ours, theirs, ourCPU, theirCPU time.Duration
 	for b.Loop() {
 		fresh := fmt.Sprintf("%s\nvar _ = %d\n", suite, time.Now().UnixNano())
@@ -204,7 +211,7 @@ func BenchmarkSuite(b *testing.B) {
 		ourCPU += cpuOfCommand(cmd)
 
 		start = time.Now()
-		theirCPU += swapIn(b, fresh, lineup.Sources())
+		theirCPU += swapIn(b, goTest, fresh, lineup.Sources())
 		theirs += time.Since(start)
 	}
 	b.ReportMetric(ours.Seconds()/float64(b.N), "s/grade")
@@ -218,7 +225,7 @@ func cpuOfCommand(cmd *exec.Cmd) time.Duration {
 }
 
 // swapIn returns the CPU time that it took.
-func swapIn(b *testing.B, suite string, implementations []string) time.Duration {
+func swapIn(b *testing.B, goTest, suite string, implementations []string) time.Duration {
 	var cpu atomic.Int64
 	var group errgroup.Group
 	group.SetLimit(2)
@@ -230,11 +237,7 @@ func swapIn(b *testing.B, suite string, implementations []string) time.Duration 
 		dir := module.write(b)
 		isRight := i < len(lineup.Rights())
 		group.Go(func() error {
-			// The swap gets every help: no vet, no second's sleep at exit, and a stop at the first failure.
-			cmd := exec.CommandContext(b.Context(), "go", "test", "-race", "-trimpath", "-vet=off", "-count=1",
-				"-failfast", "-timeout=5s", "./task")
-			cmd.Dir = dir
-			cmd.Env = append(cmd.Environ(), "GORACE=atexit_sleep_ms=0")
+			cmd := command(dir, "sh", "-c", goTest)
 			out, err := cmd.CombinedOutput()
 			cpu.Add(int64(cpuOfCommand(cmd)))
 			if isRight != (err == nil) {
