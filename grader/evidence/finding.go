@@ -32,6 +32,7 @@ type Finding struct {
 	Stack   string // shows where, if not the stack of a panic or crash
 	// Figures tell this finding from another with the same symptom.
 	Figures []float64
+	Event   Event // that was wrong
 
 	lastPause  int // to show, if not all
 	wrongPause bool
@@ -59,19 +60,23 @@ func (f *Finding) At(stack string) *Finding {
 func (f *Finding) Pause(n int) *Finding {
 	f.lastPause = n
 	f.wrongPause = true
-	return f
+	return f.About(PauseLength, n)
 }
 
 // Decision points at what Do did after call n, and leaves out what followed.
 func (f *Finding) Decision(n int, want, got string) *Finding {
 	f.lastPause = min(n, f.Run.Pauses())
-	return f.Row(fmt.Sprint("after call ", n), want, got)
+	return f.About(ExtraCall, n+1).Row(fmt.Sprint("after call ", n), want, got)
 }
 
 // Calls points at the number of calls.
 func (f *Finding) Calls(want int) *Finding {
 	got := len(f.Run.Calls)
 	f.Figures = []float64{float64(got)}
+	f.About(EarlyReturn, got)
+	if got > want {
+		f.About(ExtraCall, want+1)
+	}
 	if f.Run.Ending == scenario.Runaway {
 		return f.Row("calls", strconv.Itoa(want), fmt.Sprint("over ", got))
 	}
@@ -80,6 +85,7 @@ func (f *Finding) Calls(want int) *Finding {
 
 // Result points at the error that Do returned.
 func (f *Finding) Result(want string) *Finding {
+	f.About(WrongResult, len(f.Run.Calls))
 	if f.Run.Err.Nil {
 		return f.Row("error", want, "nil")
 	}

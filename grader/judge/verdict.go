@@ -29,6 +29,7 @@ type Verdict struct {
 	Hint      string
 	BlockedBy string             // the failed rule whose mending would let a blocked one be judged
 	Evidence  *evidence.Evidence // for a failed rule
+	Failure   *Failure           // the same
 }
 
 // An Outcome is the judgement on a submission.
@@ -78,7 +79,9 @@ func (p *pass) verdict(rule *rules.Rule) Verdict {
 		return blocked(rule, lacking)
 	}
 	if c := p.causeOf(rule); c != nil {
-		return failed(c)
+		verdict := failed(c)
+		verdict.Failure = &Failure{Finding: c.Finding, Fatal: c.Run.Play.Abort != scenario.NotAborted, cause: c, pass: p}
+		return verdict
 	}
 	for _, situation := range rule.Situations {
 		if !p.arose(situation) {

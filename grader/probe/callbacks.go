@@ -18,6 +18,7 @@ func (r *run) limit() int { return max(r.stage.Policy.Attempts, 3) + spare }
 // call is fn. Its argument and its result are numbered, whatever their types.
 func (r *run) call(ctx context.Context, argument int) (int, error) {
 	n := r.enter(ctx, argument)
+	r.note(scenario.CallBegan, n)
 	step := r.Step(n)
 	err := step.Err.Build()
 	if step.Secondhand {
@@ -29,6 +30,7 @@ func (r *run) call(ctx context.Context, argument int) (int, error) {
 	if r.stage.Concurrent {
 		runtime.Gosched() // interleave the callers, so that their races show
 	}
+	r.note(scenario.CallEnded, n)
 	if thrown != nil {
 		panic(thrown)
 	}
@@ -124,6 +126,7 @@ func (r *run) asked(err error) {
 	r.mu.Lock()
 	if len(r.record.Asked) < r.limit() {
 		r.record.Asked = append(r.record.Asked, seen)
+		r.note(scenario.RetryIfRan, len(r.record.Asked))
 	}
 	r.mu.Unlock()
 	r.cancelIf(scenario.InRetryIf, calls)
@@ -135,6 +138,7 @@ func (r *run) hooked(attempt int, err error, pause time.Duration) {
 	r.mu.Lock()
 	if len(r.record.Hooks) < r.limit() {
 		r.record.Hooks = append(r.record.Hooks, scenario.Hook{At: r.now(), Attempt: attempt, Err: seen, Pause: pause})
+		r.note(scenario.OnRetryRan, len(r.record.Hooks))
 	}
 	r.mu.Unlock()
 	r.cancelIf(scenario.InOnRetry, calls)

@@ -14,6 +14,11 @@ type Observer interface {
 	Finished(scenario.Trace) // the next scenario's trace
 }
 
+// A Witness is an Observer that takes events as they happen, for a scenario that its process will not survive.
+type Witness interface {
+	Recorded(event scenario.Event, last bool)
+}
+
 // Bubbles is testing/synctest, without the need for a *testing.T.
 type Bubbles struct {
 	Run  func(func())
@@ -31,6 +36,7 @@ type player struct {
 	races    int
 	leaks    leakFinder
 	progress atomic.Int64
+	recorder *recorder // nil except in a replay
 
 	// These belong to the current bubble.
 	worker    *worker
@@ -51,7 +57,7 @@ func Play(bubbles Bubbles, subject Subject, scenarios []scenario.Scenario, obser
 			bubbles.Run(p.playInBubble)
 		}()
 		if stacks, stalled := p.watch(burst); stalled {
-			observer.Finished(scenario.Trace{Lacks: p.lacks, Abort: scenario.Stalled, Stack: stacks})
+			observer.Finished(scenario.Trace{Lacks: p.lacks, Abort: scenario.Stalled, Stack: stacks, Events: p.recorder.kept()})
 			return
 		}
 	}
@@ -92,6 +98,7 @@ func (p *player) play(s scenario.Scenario, goroutines int) scenario.Trace {
 		return scenario.Trace{Abort: scenario.Skipped}
 	}
 	p.leaks.prepare()
+	p.record(s.Recording)
 	stage := newStage(p, s)
 	stage.perform()
 
@@ -110,6 +117,7 @@ func (p *player) play(s scenario.Scenario, goroutines int) scenario.Trace {
 		tidy()
 	}
 	trace := stage.trace()
+	trace.Events = p.recorder.kept()
 	if p.stuck {
 		trace.Stack = p.whereStuck()
 	}

@@ -16,6 +16,7 @@ import (
 type run struct {
 	scenario.Run
 	stage      *stage
+	index      int
 	argument   int                    // its number; 0 is the zero value
 	secondhand map[scenario.Err]error // what another Do made of each error
 
@@ -38,7 +39,7 @@ var errCause = errors.New("custom cause")
 func newRun(st *stage, script scenario.Run, index int) *run {
 	argument := [...]int{scenario.OwnArgument: index + 1, scenario.SharedArgument: 1, scenario.ZeroArgument: 0}
 	return &run{
-		Run: script, stage: st, argument: argument[script.Argument], start: time.Now(),
+		Run: script, stage: st, index: index, argument: argument[script.Argument], start: time.Now(),
 		record: scenario.Record{Cancelled: scenario.Never, Frozen: scenario.Never},
 	}
 }
@@ -64,6 +65,8 @@ func (r *run) perform() {
 
 func (r *run) performIn(parent context.Context) {
 	ctx := r.begin(parent)
+	r.note(scenario.RunBegan, 0)
+	defer r.note(scenario.RunEnded, 0)
 	r.cancelIf(scenario.BeforeDo, 0)
 	r.guard(func() {
 		if r.stage.Wrapped {
@@ -192,6 +195,7 @@ func (r *run) cancelIf(trigger scenario.Trigger, call int) {
 	defer r.mu.Unlock()
 	if r.cancel != nil && r.ctx.Err() == nil {
 		r.record.Cancelled = r.now()
+		r.note(scenario.ContextCancelled, 0)
 		r.cancel(r.cause())
 	}
 }

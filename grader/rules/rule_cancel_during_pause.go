@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"time"
 
 	"example.com/retrykata/grader/evidence"
 	"example.com/retrykata/grader/model"
@@ -78,6 +79,15 @@ func cancelledInCall(rule, name string, n int) *space.Value {
 	})
 }
 
+// callsBefore counts the calls that had started by an instant, but at least the first.
+func callsBefore(r *model.Run, instant time.Duration) int {
+	n := 1
+	for n < len(r.Calls) && r.Calls[n].Start <= instant {
+		n++
+	}
+	return n
+}
+
 var returnedLate = &evidence.Symptom{}
 
 func checkPromptReturn(r *model.Run) *evidence.Finding {
@@ -99,5 +109,5 @@ func checkPromptReturn(r *model.Run) *evidence.Finding {
 		return nil
 	}
 	return returnedLate.In(r, "Do returned %s after the context ended", evidence.Brief(r.End-ended)).
-		Span("then waits", due-ended, r.End-ended)
+		Span("then waits", due-ended, r.End-ended).About(evidence.ExtraWait, callsBefore(r, ended))
 }

@@ -76,5 +76,6 @@ func checkClock(r *model.Run) *evidence.Finding {
 	if !stoppedInPause(r) || r.Calls[n].AfterDone || r.Calls[n].Start >= r.Frozen+scenario.FreezeLength {
 		return nil
 	}
-	return otherClock.In(r, "pause %d ended while Policy.Clock stood still", n).Decision(n, "wait", "call again")
+	return otherClock.In(r, "pause %d ended while Policy.Clock stood still", n).Decision(n, "wait", "call again").
+		About(evidence.PauseLength, n)
 }

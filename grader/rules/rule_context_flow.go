@@ -74,12 +74,17 @@ var (
 	foreignContext = &evidence.Symptom{Hint: "which context does fn get, and how does it differ from the caller's?"}
 	callAbandoned  = &evidence.Symptom{Hint: "who waits for a call that is still running when ctx ends?"}
 	successLost    = &evidence.Symptom{Hint: "after a call, which do you look at first: its result, or ctx?"}
+
+	eventOfCall = map[*evidence.Symptom]evidence.EventKind{
+		foreignContext: evidence.CallInput,
+		callAbandoned:  evidence.EarlyReturn,
+	}
 )
 
 func checkContextFlow(r *model.Run) *evidence.Finding {
 	for i, call := range r.Calls {
 		if found := checkContextOfCall(r, i+1, call); found != nil {
-			return found
+			return found.About(eventOfCall[found.Symptom], i+1)
 		}
 	}
 	n := len(r.Calls)
@@ -91,7 +96,7 @@ func checkContextFlow(r *model.Run) *evidence.Finding {
 	}
 	found := successLost.In(r, "call %d succeeded as the context ended, and its success was thrown away", n)
 	if r.Err.Nil {
-		return found.Row("value", valueText(r.ValueOf(n)), valueText(r.Value))
+		return found.Row("value", valueText(r.ValueOf(n)), valueText(r.Value)).About(evidence.WrongResult, n)
 	}
 	return found.Result("nil")
 }

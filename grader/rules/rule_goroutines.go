@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"strings"
+
 	"example.com/retrykata/grader/evidence"
 	"example.com/retrykata/grader/model"
 	"example.com/retrykata/grader/scenario"
@@ -56,5 +58,9 @@ func checkNoLeak(p *model.Play) *evidence.Finding {
 	if stacks == scenario.LeakWithoutStacks {
 		stacks = p.Vary(func(s *scenario.Scenario) { s.Process = scenario.FirstProcess }).Leak
 	}
-	return leak.In(p.Judged[0], "a goroutine was left running after Do had ended").At(stacks)
+	found := leak.In(p.Judged[0], "a goroutine was left running after Do had ended").At(stacks)
+	if strings.Contains(stacks, "created by iter.Pull") {
+		found.Hinting("iter.Pull runs the sequence in a goroutine of its own: is its stop function called on this way out?")
+	}
+	return found
 }

@@ -95,7 +95,8 @@ func checkRefused(p *model.Play) *evidence.Finding {
 		case r.Returned() && r.Err.Nil:
 			return acceptedInvalid.In(r, "the policy is invalid, but the error was nil").Result("an error")
 		case r.Returned() && r.End != 0:
-			return acceptedInvalid.In(r, "Do waited before it refused the policy").Span("then waits", 0, r.End)
+			return acceptedInvalid.In(r, "Do waited before it refused the policy").Span("then waits", 0, r.End).
+				About(evidence.ExtraWait, 0)
 		}
 	}
 	return nil

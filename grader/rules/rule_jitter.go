@@ -198,7 +198,7 @@ func checkMore(p *model.Play, bases *model.Run, drawn int) *evidence.Finding {
 	if flaw == nil {
 		return nil
 	}
-	found := notRandom.In(flaw.Run, "%s", flaw.Message).Hinting(flaw.Hint)
+	found := notRandom.In(flaw.Run, "%s", flaw.Message).Hinting(flaw.Hint).About(evidence.PauseLength, flaw.Run.Pauses())
 	if flaw.Label != "" {
 		found.Row(flaw.Label, flaw.Want, flaw.Got)
 	}
@@ -222,7 +222,8 @@ func checkProcessesDiffer(p *model.Play) *evidence.Finding {
 			return nil
 		}
 	}
-	return notRandom.In(r, "two processes drew the very same %s", evidence.Plural(r.Pauses(), "pause")).Hinting(seedHint)
+	return notRandom.In(r, "two processes drew the very same %s", evidence.Plural(r.Pauses(), "pause")).Hinting(seedHint).
+		About(evidence.PauseLength, 1)
 }
 
 func samePauses(a, b *model.Run) bool {

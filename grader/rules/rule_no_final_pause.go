@@ -38,5 +38,6 @@ func checkNoFinalPause(r *model.Run) *evidence.Finding {
 	if !model.Retryable(r.Play.Policy, r.Last().Err) {
 		after = "an error that is not retryable"
 	}
-	return finalPause.In(r, "Do waited %s after %s", evidence.Brief(r.Tail()), after).Span("then waits", 0, r.Tail())
+	return finalPause.In(r, "Do waited %s after %s", evidence.Brief(r.Tail()), after).Span("then waits", 0, r.Tail()).
+		About(evidence.ExtraWait, len(r.Calls))
 }

@@ -76,23 +76,23 @@ func checkHook(r *model.Run, n int, timed bool) *evidence.Finding {
 	told := max(hook.Pause, 0)
 	switch {
 	case n > 1 && hook == r.Hooks[n-2]:
-		return wrongHook.In(r, "OnRetry ran twice for pause %d", n-1)
+		return wrongHook.In(r, "OnRetry ran twice for pause %d", n-1).About(evidence.ExtraHook, n)
 	case late < 0 || late == 0 && hook.Attempt == 0 && hook.Err.Call == 0:
-		return wrongHook.In(r, "OnRetry ran before call %d had failed", n)
+		return wrongHook.In(r, "OnRetry ran before call %d had failed", n).About(evidence.ExtraHook, n)
 	case hook.Err.Call > n:
-		return wrongHook.In(r, "OnRetry did not run for pause %d", n)
+		return wrongHook.In(r, "OnRetry did not run for pause %d", n).About(evidence.MissingHook, n)
 	case late > 0:
 		return wrongHook.In(r, "OnRetry ran %s into pause %d, not at its start", evidence.Brief(late), n).
-			Span("hook after", 0, late)
+			Span("hook after", 0, late).About(evidence.ExtraHook, n)
 	case hook.Attempt != n:
 		return wrongHook.In(r, "OnRetry was told attempt %d after call %d", hook.Attempt, n).
-			Row("attempt", strconv.Itoa(n), strconv.Itoa(hook.Attempt)).
+			Row("attempt", strconv.Itoa(n), strconv.Itoa(hook.Attempt)).About(evidence.HookInput, n).
 			Hinting("calls are numbered from 1: what does your counter hold after the first?")
 	case hook.Err.Call != n:
-		return wrongHook.In(r, "OnRetry was not given the error that call %d returned", n)
+		return wrongHook.In(r, "OnRetry was not given the error that call %d returned", n).About(evidence.HookInput, n)
 	case timed && !model.Near(told, r.Pause(n)) && !model.Near(r.Pause(n), told):
 		return wrongHook.In(r, "OnRetry was told %s, but pause %d lasted %s", evidence.Brief(hook.Pause), n, evidence.Brief(r.Pause(n))).
-			Span("hook is told", r.Pause(n), hook.Pause)
+			Span("hook is told", r.Pause(n), hook.Pause).About(evidence.HookInput, n)
 	}
 	return nil
 }
@@ -105,6 +105,10 @@ func checkHookCount(r *model.Run) *evidence.Finding {
 		return nil
 	}
 	found := wrongHook.In(r, "OnRetry ran %s for %s", evidence.Plural(hooks, "time"), evidence.Plural(r.Pauses(), "pause"))
+	found.About(evidence.ExtraHook, hooks)
+	if hooks < r.Pauses() {
+		found.About(evidence.MissingHook, hooks+1)
+	}
 	if hooks == len(r.Calls) && r.Last().Fails() {
 		found.Message = "OnRetry ran after the last failure"
 	} else if hooks == len(r.Calls) {

@@ -137,14 +137,15 @@ func tookFailuresOnly(r *model.Run) bool {
 
 // checkFilter leaves it to the attempts check to see that a retryable error was not retried.
 func checkFilter(r *model.Run) *evidence.Finding {
-	for _, seen := range r.Asked {
+	for i, seen := range r.Asked {
 		switch {
 		case seen.Call > 0:
 		case seen.Text == "<nil>":
-			return askedAmiss.In(r, "RetryIf was called with nil").Row("RetryIf gets", "an error", "nil")
+			return askedAmiss.In(r, "RetryIf was called with nil").Row("RetryIf gets", "an error", "nil").
+				About(evidence.RetryIfInput, i+1)
 		case !r.Interrupted() && tookFailuresOnly(r):
 			return askedAmiss.In(r, "RetryIf was given another error than the one fn returned").
-				Row("RetryIf gets", "fn's own", seen.Text)
+				Row("RetryIf gets", "fn's own", seen.Text).About(evidence.RetryIfInput, i+1)
 		}
 	}
 	n := r.WantCalls()

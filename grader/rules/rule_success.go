@@ -94,7 +94,8 @@ func checkSuccess(r *model.Run) *evidence.Finding {
 		return checkNoCall(r)
 	}
 	if start := r.Calls[0].Start; start != 0 {
-		return startedLate.In(r, "the first call did not start at once").Span("first call", 0, start)
+		return startedLate.In(r, "the first call did not start at once").Span("first call", 0, start).
+			About(evidence.ExtraWait, 0)
 	}
 	n := firstThatDoesNotFail(r)
 	switch {
@@ -108,9 +109,10 @@ func checkSuccess(r *model.Run) *evidence.Finding {
 		return spoiltResult.In(r, "call %d succeeded, but Do returned an error", n).Result("nil")
 	case r.Value != r.ValueOf(n):
 		return spoiltResult.In(r, "Do did not return the value of the call that succeeded").
-			Row("value", valueText(r.ValueOf(n)), valueText(r.Value))
+			Row("value", valueText(r.ValueOf(n)), valueText(r.Value)).About(evidence.WrongResult, n)
 	case r.Tail() != 0:
-		return lingered.In(r, "Do waited after a call succeeded").Span("then waits", 0, r.Tail())
+		return lingered.In(r, "Do waited after a call succeeded").Span("then waits", 0, r.Tail()).
+			About(evidence.ExtraWait, n)
 	}
 	return nil
 }

@@ -88,14 +88,16 @@ func checkWrap(p *model.Play) *evidence.Finding {
 
 func checkHandOver(r *model.Run) *evidence.Finding {
 	if len(r.Calls) == 0 && r.Err.Text == scenario.StubWrapError {
-		return wrapIsStub.In(r, "Wrap is still the stub")
+		return wrapIsStub.In(r, "Wrap is still the stub").About(evidence.EarlyReturn, 0)
 	}
 	for i, call := range r.Calls {
 		if !call.OwnArgument {
-			return otherArgument.In(r, "call %d of fn did not get the wrapped function's argument", i+1)
+			return otherArgument.In(r, "call %d of fn did not get the wrapped function's argument", i+1).
+				About(evidence.CallInput, i+1)
 		}
 		if !call.OwnValue || call.Deadline != r.Context.Deadline && keepsDeadline(r) {
-			return otherContext.In(r, "call %d of fn did not get the wrapped function's context", i+1)
+			return otherContext.In(r, "call %d of fn did not get the wrapped function's context", i+1).
+				About(evidence.CallInput, i+1)
 		}
 	}
 	return nil

@@ -69,6 +69,16 @@ var sentinels = [...]struct {
 	DeadlineExceeded: {"context.DeadlineExceeded", context.DeadlineExceeded},
 }
 
+// NameOf returns the name of a bare sentinel, or "" for any other error.
+func NameOf(err error) string {
+	for _, sentinel := range sentinels {
+		if sentinel.err == err { //nolint:errorlint // errors.Is would call the answer's methods
+			return sentinel.name
+		}
+	}
+	return ""
+}
+
 var errOther = errors.New("other")
 
 // alias matches a sentinel through its Is method alone.

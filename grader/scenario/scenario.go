@@ -15,6 +15,7 @@ type Scenario struct {
 	Wrapped    bool // every run goes through one function made by Wrap
 	Concurrent bool // the runs overlap, instead of following each other
 	Process    Process
+	Recording  Recording
 }
 
 // Types names the type arguments of Do and Wrap.

@@ -16,9 +16,10 @@ type Trace struct {
 	Untidy         bool   // goroutines were left, so later scenarios may suffer
 	Leak           string // their stacks, if the submission started them
 	Abort          Abort
-	Detail         string // why it was aborted
-	Stack          string // where it was aborted
-	Printed        int64  // bytes, by the process so far
+	Detail         string  // why it was aborted
+	Stack          string  // where it was aborted
+	Printed        int64   // bytes, by the process so far
+	Events         []Event // if the scenario asked for them
 
 	// Filled in by the parent of the process.
 	Race   string // the race detector's first report
@@ -37,6 +38,7 @@ const (
 	Stalled          // everything was blocked, and not on time
 	Killed           // the process died or passed a limit
 	OutOfTime        // earlier scenarios used up the time for all of them
+	Unfinished       // it is still being played, and the trace only brings events
 )
 
 // A Record is what happened in one run.

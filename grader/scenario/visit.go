@@ -8,7 +8,8 @@ func (s *Scenario) visit(w *wire) {
 	s.Policy.visit(w)
 	list(w, &s.Runs, (*Run).visit)
 	numbers(w, &s.Types)
-	w.flags(&s.Wrapped, &s.Concurrent)
+	w.flags(&s.Wrapped, &s.Concurrent, &s.Recording.Fatal)
+	numbers(w, &s.Recording.Most)
 	numbers(w, &s.Process)
 }
 
@@ -59,6 +60,7 @@ func (s *Step) visit(w *wire) {
 func (t *Trace) visit(w *wire) {
 	list(w, &t.Records, (*Record).visit)
 	list(w, &t.Lacks, (*Lack).visit)
+	list(w, &t.Events, (*Event).visit)
 	numbers(w, &t.Abort)
 	numbers(w, &t.Printed)
 	w.flags(&t.CalledByWrap, &t.RetryOnChanged, &t.Raced, &t.Untidy)

@@ -96,6 +96,9 @@ func (p *Program) sources(withWrap bool) files.Set {
 				}
 			}
 		}
+		if p.plan != nil {
+			text = p.plan.Apply(i, text) // which inserts nothing before the end of the package's name
+		}
 		name := file.Syntax.Name
 		before := text[:file.Offset(name.Pos())]
 		after := text[file.Offset(name.End()):]

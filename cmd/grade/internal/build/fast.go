@@ -51,13 +51,14 @@ func (p *Program) buildAndCheck(ctx context.Context, needed []string) (damaged [
 	go func() { before <- p.kit.archives.damaged(needed) }() // on the core that the compiler leaves free
 
 	p.CPU = 0
-	err = p.withEitherAdapter(ctx, p.compile)
+	p.recorded = nil
+	twin, err := p.compileBoth(ctx)
 	damaged = <-before
 	if len(damaged) > 0 {
 		return damaged, err
 	}
 	if err == nil {
-		err = p.link(ctx)
+		err = p.linkEither(ctx, twin)
 	}
 	return p.kit.archives.damaged(needed), err
 }

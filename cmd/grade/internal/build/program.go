@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"example.com/retrykata/cmd/grade/internal/files"
+	"example.com/retrykata/cmd/grade/internal/instrument"
 	"example.com/retrykata/cmd/grade/internal/sandbox"
 	"example.com/retrykata/cmd/grade/internal/submission"
 	"example.com/retrykata/cmd/grade/internal/toolchain"
@@ -28,6 +29,9 @@ type Program struct {
 	kit    *Kit
 	dir    string
 	source *submission.Submission
+
+	plan     *instrument.Plan // the recording calls to compile in, if any
+	recorded *Program         // the twin that has them, once it is built
 }
 
 // ErrInDoubt comes with a *submission.Fault that a sick machine could also have caused.

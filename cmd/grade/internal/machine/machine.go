@@ -80,6 +80,7 @@ func (m *Machine) attempt(
 		return nil, errors.Is(err, build.ErrInDoubt), err
 	}
 	player := play.New(program.Path, m.Jail, program.CPU)
+	player.RecordWith(program.Recorded)
 	if m.Kit.Plain && m.Kit.Race {
 		player.DoubleMemory() // the detector then watches fmt and errors too, and shadows all that they write
 	}

@@ -16,6 +16,7 @@ type log struct {
 	cut     *scenario.Trace // its own word on the scenario that it could not finish
 	printed int64           // where that scenario's output starts
 	garbled bool
+	events  []scenario.Event // of the scenario that it was playing
 }
 
 func (l log) pastInit() bool { return l.signs > 1 }
@@ -34,10 +35,16 @@ func (c *child) readLog(most int) (l log) {
 		if l.garbled = err != nil || trace.Abort == scenario.NotAborted && len(trace.Records) == 0; l.garbled {
 			break
 		}
+		if trace.Abort == scenario.Unfinished {
+			l.events = append(l.events, trace.Events...)
+			continue
+		}
 		if trace.Abort == scenario.Stalled || trace.Abort == scenario.Killed {
 			l.cut = &trace
 			break
 		}
+		trace.Events = append(l.events, trace.Events...)
+		l.events = nil
 		if trace.Raced {
 			trace.Race = raceReport.FindString(excerpt(c.output, l.printed, trace.Printed, searched))
 		}

@@ -18,6 +18,7 @@ import (
 // A Player plays one submission's scenarios.
 type Player struct {
 	program     string
+	recorded    func(context.Context) (string, error) // the program for replays
 	jail        sandbox.Jail
 	roomy       bool
 	cpuUsed     atomic.Int64                   // by all its processes, as a time.Duration

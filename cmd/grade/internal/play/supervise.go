@@ -12,10 +12,11 @@ import (
 // Time limits are on CPU used, so that a busy machine cannot trip them. A right
 // answer needs about 0.3s in all, and well under 1ms from one call to the next.
 const (
-	firstSpin   = time.Second            // with no call and no scenario finished
-	laterSpin   = 150 * time.Millisecond // the same, once the submission has passed a limit
-	cpuBudget   = 7 * time.Second        // for the build and every process together
-	stallCharge = 80 * time.Millisecond  // what it takes to be sure of a stall
+	firstSpin    = time.Second            // with no call and no scenario finished
+	laterSpin    = 150 * time.Millisecond // the same, once the submission has passed a limit
+	cpuBudget    = 7 * time.Second        // for the build and every process together
+	replayBudget = time.Second            // for one batch of replays
+	stallCharge  = 80 * time.Millisecond  // what it takes to be sure of a stall
 
 	maxOutput   = 64 << 20                     // bytes, from one process
 	memoryAlarm = sandbox.MemoryLimit - 64<<20 // leaves room to ask where it is

@@ -52,9 +52,12 @@ func (r *Result) Tame() {
 	}
 	r.Submission.PassedOver = tameProblems(r.Submission.PassedOver, maxProblems)
 	r.Problems = tameProblems(r.Problems, maxProblems)
+	r.Sources = tameSources(r.Sources)
 	for i := range r.Rules {
 		rule := &r.Rules[i]
-		rule.Message, rule.Lines = Plain(rule.Message, long), tameProblems(rule.Lines, 3)
+		rule.Message = Plain(rule.Message, long)
+		rule.Lines = tameProblems(rule.Lines, MaxLines)
+		rule.Replay.tame()
 		if rule.Scenario == nil {
 			continue
 		}

@@ -41,6 +41,7 @@ type Result struct {
 	Versions    Versions             `json:"versions"`
 	Protections Protections          `json:"protections"`
 	Checks      Checks               `json:"checks"`
+	Sources     []Source             `json:"sources,omitempty"`
 }
 
 // A Stage is the score for one stage.
@@ -61,7 +62,8 @@ type Rule struct {
 	Hint      string               `json:"hint,omitempty"`
 	BlockedBy string               `json:"blocked_by,omitempty"`
 	Scenario  *evidence.Evidence   `json:"scenario,omitempty"`
-	Lines     []submission.Problem `json:"lines,omitempty"` // where it crashed, hung, leaked or raced
+	Lines     []submission.Problem `json:"lines,omitempty"` // where it went wrong, the most telling first
+	Replay    *Replay              `json:"replay,omitempty"`
 }
 
 // Submission says what was graded.

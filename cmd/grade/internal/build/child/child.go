@@ -145,6 +145,18 @@ func (l *link) Finished(trace scenario.Trace) {
 	l.write(l.frame)
 }
 
+// Recorded makes the link a probe.Witness.
+func (l *link) Recorded(event scenario.Event, last bool) {
+	trace := scenario.Trace{Abort: scenario.Unfinished, Events: []scenario.Event{event}}
+	if !last {
+		l.Finished(trace)
+		return
+	}
+	trace.Abort = scenario.Killed
+	l.Finished(trace)
+	syscall.Exit(1)
+}
+
 func (l *link) write(frame []byte) {
 	if err := scenario.WriteFrame(l.traces, frame); err != nil {
 		giveUp(err)

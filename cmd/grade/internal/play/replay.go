@@ -1,0 +1,45 @@
+package play
+
+import (
+	"context"
+	"slices"
+
+	"example.com/retrykata/grader/scenario"
+)
+
+// RecordWith tells the player how to come by a program that can record.
+func (p *Player) RecordWith(program func(context.Context) (string, error)) { p.recorded = program }
+
+// Replay plays scenarios that ask for a recording. A trace is nil if none could be
+// made. Nothing that happens here counts for or against the submission.
+func (p *Player) Replay(ctx context.Context, scenarios []scenario.Scenario) []*scenario.Trace {
+	traces := make([]*scenario.Trace, len(scenarios))
+	if p.recorded == nil || p.initFailure.Load() != nil {
+		return traces
+	}
+	program, err := p.recorded(ctx)
+	if err != nil {
+		return traces
+	}
+	apart := New(program, p.jail, cpuBudget-replayBudget)
+	apart.roomy = p.roomy
+	apart.unruly.Store(p.unruly.Load())
+	for done := 0; done < len(scenarios) && !apart.outOfTime(); {
+		l, err := apart.live(ctx, scenarios[done:])
+		if err != nil || !l.pastInit() {
+			break
+		}
+		played := l.traces
+		leftovers := slices.ContainsFunc(played, func(t scenario.Trace) bool { return t.Untidy })
+		if l.ending != nil && !leftovers {
+			last := l.ending.trace
+			last.Events = append(l.events, last.Events...)
+			played = append(played, last)
+		}
+		for i := range played {
+			traces[done] = &played[i]
+			done++
+		}
+	}
+	return traces
+}
