@@ -1,24 +1,20 @@
 package cli
 
 import (
-	_ "embed"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"example.com/retrykata"
 	"example.com/retrykata/cmd/grade/internal/report"
 	"example.com/retrykata/grader/rules"
 )
-
-// reference is a generated copy of solution/retry.go.
-//
-//go:embed reference.txt
-var reference string
 
 func explainCommand() *cobra.Command {
 	var (
 		hint          int
 		showReference bool
+		showQuestions bool
 	)
 	cmd := &cobra.Command{
 		Use:       "explain [RULE]",
@@ -27,8 +23,11 @@ func explainCommand() *cobra.Command {
 		ValidArgs: rules.IDs(rules.All()),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if showReference {
-				_, err := fmt.Fprint(cmd.OutOrStdout(), reference)
+				_, err := fmt.Fprint(cmd.OutOrStdout(), retrykata.Reference)
 				return err
+			}
+			if showQuestions {
+				return report.Questions(cmd.OutOrStdout())
 			}
 			if len(args) == 0 {
 				return report.RuleList(cmd.OutOrStdout())
@@ -45,5 +44,6 @@ func explainCommand() *cobra.Command {
 	}
 	cmd.Flags().IntVar(&hint, "hint", 1, "show the hints up to this `number`")
 	cmd.Flags().BoolVar(&showReference, "reference", false, "print the whole reference answer (a spoiler)")
+	cmd.Flags().BoolVar(&showQuestions, "questions", false, "print the follow-up questions, with good replies")
 	return cmd
 }

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"io"
-
 	"github.com/spf13/cobra"
 
 	"example.com/retrykata/cmd/grade/internal/result"
@@ -12,7 +10,7 @@ import (
 
 func scorecardCommand() *cobra.Command {
 	var (
-		chosen = selection{stage: string(rules.Core)}
+		chosen = selection{fallback: rules.Core}
 		names  []string
 		out    string
 	)
@@ -30,18 +28,18 @@ func scorecardCommand() *cobra.Command {
 			if err := checkOut(out, args[0]); err != nil {
 				return err
 			}
-			grader, err := chosen.grader(cmd)
+			grader, err := chosen.graderFor(cmd, args[0])
 			if err != nil {
 				return err
 			}
 			if err := requireConfinement(cmd, grader); err != nil {
 				return err
 			}
-			r, err := gradePath(cmd.Context(), grader, args[0], cmd.InOrStdin())
+			r, code, err := readAndGrade(cmd.Context(), grader, args[0], cmd.InOrStdin())
 			if err != nil {
 				return err
 			}
-			err = deliverSheet(cmd, out, func(w io.Writer) error { return scorecard.Write(w, r, asked) })
+			err = deliverSheet(cmd, out, scorecard.Sheet{Result: r, Code: code, Asked: asked}.Write)
 			if err == nil && r.Status != result.Passed {
 				return errFellShort
 			}

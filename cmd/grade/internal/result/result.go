@@ -5,6 +5,7 @@ package result
 import (
 	"slices"
 
+	"example.com/retrykata/cmd/grade/internal/assignment"
 	"example.com/retrykata/cmd/grade/internal/submission"
 	"example.com/retrykata/grader/evidence"
 	"example.com/retrykata/grader/judge"
@@ -28,6 +29,8 @@ const (
 // A Result is one submission's marks and the reasons for them.
 type Result struct {
 	Schema      int                  `json:"schema"`
+	Round       assignment.Round     `json:"round,omitempty"` // results from before there were rounds have none
+	Pack        string               `json:"pack,omitempty"`  // what the pack asks, if one was followed
 	Status      Status               `json:"status"`
 	Score       int                  `json:"score"`
 	MaxScore    int                  `json:"max_score"`
@@ -35,6 +38,7 @@ type Result struct {
 	Rules       []Rule               `json:"rules"`
 	Unchecked   []string             `json:"unchecked,omitempty"` // rules that did not fail, but that this machine cannot fully check
 	FixOrder    []string             `json:"fix_order"`           // the rules not passed, causes first
+	Reading     *Reading             `json:"reading,omitempty"`   // of an answer that was run
 	Problems    []submission.Problem `json:"problems,omitempty"`
 	Notes       []string             `json:"notes,omitempty"` // what went unchecked
 	Submission  Submission           `json:"submission"`
@@ -42,6 +46,12 @@ type Result struct {
 	Protections Protections          `json:"protections"`
 	Checks      Checks               `json:"checks"`
 	Sources     []Source             `json:"sources,omitempty"`
+}
+
+// A Reading tells weak answers from strong ones, which points do not.
+type Reading struct {
+	FirstExample rules.Facts `json:"first_example"`
+	Causes       int         `json:"causes"` // separate things to mend
 }
 
 // A Stage is the score for one stage.
@@ -60,6 +70,7 @@ type Rule struct {
 	MaxPoints int                  `json:"max_points"`
 	Message   string               `json:"message"`
 	Hint      string               `json:"hint,omitempty"`
+	FollowUp  rules.Question       `json:"follow_up,omitzero"` // for an interviewer
 	BlockedBy string               `json:"blocked_by,omitempty"`
 	Scenario  *evidence.Evidence   `json:"scenario,omitempty"`
 	Lines     []submission.Problem `json:"lines,omitempty"` // where it went wrong, the most telling first
