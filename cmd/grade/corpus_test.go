@@ -55,16 +55,17 @@ func checkMessage(t *testing.T, answer corpus.Answer, r *result.Result) {
 
 func TestCorpus(t *testing.T) {
 	gradeAll(t, "right", corpus.Right(), checkAnswer)
-	gradeAll(t, "wrong", corpus.Wrong(), func(t *testing.T, answer corpus.Answer, r *result.Result) {
+	wrong := gradeAll(t, "wrong", corpus.Wrong(), func(t *testing.T, answer corpus.Answer, r *result.Result) {
 		require.NotEmpty(t, answer.Says)
 		checkAnswer(t, answer, r)
 		checkReportsAreTame(t, r)
 	})
-	gradeAll(t, "half-finished", corpus.HalfFinished(), func(t *testing.T, answer corpus.Answer, r *result.Result) {
+	half := gradeAll(t, "half-finished", corpus.HalfFinished(), func(t *testing.T, answer corpus.Answer, r *result.Result) {
 		require.Greater(t, len(answer.Loses), 1)
 		checkAnswer(t, answer, r)
 		checkBlockersHaveFailed(t, r)
 	})
+	t.Run("lines", func(t *testing.T) { checkLinesOfCorpus(t, wrong, half) })
 }
 
 func checkBlockersHaveFailed(t *testing.T, r *result.Result) {

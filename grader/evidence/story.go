@@ -98,6 +98,14 @@ var panicValues = [...]string{
 	scenario.PanicSlice:        `[]string{"boom"}`,
 }
 
+// CallOutcome says in a few words what a call of fn came to.
+func CallOutcome(step scenario.Step) string {
+	if step.Fails() && !step.Secondhand && step.Takes == 0 {
+		return step.Err.String()
+	}
+	return stepStory(step)
+}
+
 func stepStory(step scenario.Step) (story string) {
 	switch {
 	case step.Panic != scenario.NoPanic:

@@ -40,6 +40,7 @@ const (
 	OnRetryRan
 	ContextCancelled
 	RunEnded
+	Abandoned // the recorder ended the process, which was getting nowhere
 )
 
 func (e *Event) visit(w *wire) {

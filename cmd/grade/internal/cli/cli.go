@@ -31,6 +31,7 @@ func Run(source fs.FS) int {
 
 	root := gradeCommand()
 	root.AddCommand(watchCommand(), explainCommand(), startCommand(), scorecardCommand(), classCommand(), gradescopeCommand(source))
+	root.AddCommand(replayCommand())
 	root.SilenceErrors, root.SilenceUsage = true, true
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:

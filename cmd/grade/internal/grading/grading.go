@@ -14,6 +14,7 @@ import (
 	"example.com/retrykata/cmd/grade/internal/assignment"
 	"example.com/retrykata/cmd/grade/internal/machine"
 	"example.com/retrykata/cmd/grade/internal/play"
+	"example.com/retrykata/cmd/grade/internal/replay"
 	"example.com/retrykata/cmd/grade/internal/result"
 	"example.com/retrykata/cmd/grade/internal/screen"
 	"example.com/retrykata/cmd/grade/internal/submission"
@@ -67,6 +68,7 @@ func (g *Grader) Grade(ctx context.Context, name string, load Loader) (*result.R
 		r.Submission.PassedOver = s.PassedOver
 		for _, file := range s.Files {
 			r.Submission.Files = append(r.Submission.Files, file.Name)
+			r.Sources = append(r.Sources, result.SourceOf(file))
 		}
 	}
 	if err == nil {
@@ -106,8 +108,10 @@ func (g *Grader) judge(ctx context.Context, s *submission.Submission, r *result.
 		return err
 	}
 	var outcome judge.Outcome
+	var recordings map[string]*replay.Recording
 	program, err := g.machine.Run(ctx, s, func(ctx context.Context, player *play.Player) (err error) {
 		outcome, err = playPlan(ctx, g.plan(), player)
+		recordings = replay.Record(ctx, player.Replay, outcome.Verdicts)
 		return err
 	})
 	if err != nil {
@@ -121,10 +125,9 @@ func (g *Grader) judge(ctx context.Context, s *submission.Submission, r *result.
 			continue
 		}
 		mark := markOf(verdict)
-		if strings.Contains(verdict.Message, play.ExitedDetail) {
-			mark.Lines = screen.Exits(s)
-		} else if verdict.Evidence != nil {
-			mark.Lines = program.Lines(verdict.Evidence.Stack)
+		if verdict.Failure != nil {
+			answer := replay.Answer{Submission: s, Sites: program.Sites()}
+			mark.Lines, mark.Replay = recordings[mark.ID].Explain(answer, knownLines(s, program, verdict.Failure))
 		}
 		r.Add(mark)
 	}

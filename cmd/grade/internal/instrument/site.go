@@ -58,4 +58,7 @@ type Variable struct {
 	Function int    // the site of the function that it lives in, or None
 }
 
+// InPolicy reports whether v is one of the fields that the statement gives Policy.
+func (v Variable) InPolicy() bool { return v.Site == None && inPolicy(v.Name[1:]) }
+
 func field(name string) Variable { return Variable{Name: "." + name, Site: None, Function: None} }

@@ -18,12 +18,14 @@ var pageFiles embed.FS
 // Parts returns what all pages are built from: the templates head, problem, scenario and lines, and their functions.
 func Parts() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"bars":     bars,
-		"place":    place,
-		"headline": Headline,
-		"percent":  func(share float64) string { return fmt.Sprintf("%.1f", 100*share) },
-		"lines":    func(text string) []string { return strings.Split(text, `\n`) }, // result.Plain's line break
-		"brief":    func(text string) bool { return columns(text) <= widestCell },
+		"bars":      bars,
+		"listings":  listings,
+		"stepPlace": stepPlace,
+		"place":     place,
+		"headline":  Headline,
+		"percent":   func(share float64) string { return fmt.Sprintf("%.1f", 100*share) },
+		"lines":     func(text string) []string { return strings.Split(text, `\n`) }, // result.Plain's line break
+		"brief":     func(text string) bool { return columns(text) <= widestCell },
 		"statement": func(id string) (string, error) {
 			rule, err := rules.Find(id)
 			return withoutMarkup(rule.Statement), err

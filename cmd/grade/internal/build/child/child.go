@@ -153,6 +153,7 @@ func (l *link) Recorded(event scenario.Event, last bool) {
 		return
 	}
 	trace.Abort = scenario.Killed
+	trace.Events = append(trace.Events, scenario.Event{Kind: scenario.Abandoned})
 	l.Finished(trace)
 	syscall.Exit(1)
 }

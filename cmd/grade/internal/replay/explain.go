@@ -1,0 +1,166 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/retrykata/cmd/grade/internal/instrument"
+	"example.com/retrykata/cmd/grade/internal/result"
+	"example.com/retrykata/cmd/grade/internal/submission"
+	"example.com/retrykata/grader/evidence"
+	"example.com/retrykata/grader/model"
+	"example.com/retrykata/grader/scenario"
+)
+
+// An Answer is the code that was recorded.
+type Answer struct {
+	*submission.Submission
+	Sites []instrument.Site
+}
+
+// Explain returns 1 to 5 lines, and the replay if there is one. known is the lines that the judged run itself gave away.
+func (r *Recording) Explain(answer Answer, known []submission.Problem) ([]submission.Problem, *result.Replay) {
+	h := readHistory(answer.Sites, nil)
+	if r.trace != nil {
+		h = readHistory(answer.Sites, r.trace.Events)
+	}
+	cues := cuesOf(r.rule, r.failure.Finding, r.controls)
+	found := r.finding()
+	exact := r.exact()
+
+	from, located := r.startIn(h, answer, found, known, cues)
+	if from.step == nil {
+		return orElse(known, answer, cues), nil
+	}
+	rank := ranking{start: from, near: walkBack(from), cues: cues}
+	for _, trace := range r.passing {
+		if trace != nil && len(trace.Events) < fewEvents {
+			rank.controls = append(rank.controls, readHistory(answer.Sites, trace.Events).outcomes())
+		}
+	}
+
+	lines := slices.Clone(known[:min(len(known), result.MaxLines)])
+	var marked []*step
+	for _, s := range rank.best(h, result.MaxLines) {
+		line := answer.Files[s.File].AtLine(s.Line, s.role(exact))
+		if s == from.step {
+			line.Message = from.message
+		}
+		sameLine := func(other submission.Problem) bool { return other.File == line.File && other.Line == line.Line }
+		if !slices.ContainsFunc(lines, sameLine) && len(lines) < result.MaxLines {
+			lines = append(lines, line)
+		}
+		if slices.ContainsFunc(lines, sameLine) {
+			marked = append(marked, s)
+		}
+	}
+
+	told := story{history: h, files: answer.Files, run: found.Run, start: from.step, near: rank.near, marked: marked}
+	if r.again != nil && located {
+		told.wrong = wrongText(r.again)
+	}
+	return lines, &result.Replay{Failed: r.again != nil, Note: r.note(), Steps: told.steps()}
+}
+
+// finding is the one to look for in the recording, with its run as it went there.
+func (r *Recording) finding() *evidence.Finding {
+	if r.again != nil || r.trace == nil {
+		return cmp.Or(r.again, r.failure.Finding)
+	}
+	found := *r.failure.Finding
+	play := model.NewPlay(r.scenario(), r.trace, nil)
+	found.Run = play.Run(min(found.Run.Index, len(play.Runs)-1))
+	if r.sampled() {
+		found.Event.N = min(found.Event.N, found.Run.Pauses())
+	}
+	return &found
+}
+
+// exact reports whether the replay went just as the judged run did, so that its numbers fit the report's.
+func (r *Recording) exact() bool {
+	judged := r.failure.Finding
+	if r.again == nil || r.again.Message != judged.Message || r.again.Event != judged.Event {
+		return false
+	}
+	sameTimes := func(a, b scenario.Call) bool { return a.Start == b.Start }
+	return slices.EqualFunc(r.again.Run.Calls, judged.Run.Calls, sameTimes)
+}
+
+// startIn returns where to start, and whether that is where the finding shows.
+func (r *Recording) startIn(
+	h *history, answer Answer, found *evidence.Finding, known []submission.Problem, cues cues,
+) (from start, located bool) {
+	for _, line := range known {
+		if from = h.startOnLine(answer.Files, line); from.step != nil {
+			return from, true
+		}
+	}
+	// If it did not go wrong again, then only a pause is sure to be what it was in the judged run.
+	if r.again != nil || found.Event.Kind == evidence.PauseLength {
+		if from = h.startOf(found, r.exact()); from.step != nil {
+			return from, true
+		}
+	}
+	if r.failure.Fatal {
+		cues = nil
+	}
+	return h.startOnCue(cues), false
+}
+
+func (r *Recording) note() string {
+	switch {
+	case r.sampled():
+		return "No single pause shows this: it takes many, compared. Here is how one run drew its pauses."
+	case cutShort(r.trace):
+		return "The recording was stopped here, as it was getting nowhere."
+	case r.again == nil && r.trace.Raced:
+		return "A data race is seen by the race detector, not in the order of steps. Here is one caller's run."
+	case r.again == nil:
+		return "It did not go wrong in this replay: chance, or an earlier call of Do, had a part in it."
+	case len(r.trace.Events) == r.scenario().Recording.Most:
+		return "The run was too long to record to its end."
+	case !r.exact():
+		return "Chance has a part in this, so the replay's figures differ from the report's: " + r.again.Message + "."
+	}
+	return ""
+}
+
+// wrongText says what the statement asks for in place of what happened.
+func wrongText(found *evidence.Finding) string {
+	for _, row := range slices.Backward(found.Evidence().Timeline) {
+		switch {
+		case !row.Wrong:
+		case strings.HasPrefix(row.Label, "pause "):
+			return "want " + row.Want
+		case strings.HasPrefix(row.Label, "after call "):
+			return "want it to " + row.Want
+		case row.Label == "calls":
+			return "want " + row.Want + " in all"
+		case row.Label == "then waits" && row.WantTime == 0:
+			return "want no wait"
+		default:
+			return row.Label + ": want " + row.Want
+		}
+	}
+	return found.Message
+}
+
+// orElse returns the known lines or, with nothing recorded, those that name a cue, or else the head of Do.
+func orElse(known []submission.Problem, answer Answer, cues cues) []submission.Problem {
+	if len(known) > 0 {
+		return known
+	}
+	var lines []submission.Problem
+	for _, site := range answer.Sites {
+		if word := cues.in(&site); word != "" && len(lines) < result.MaxLines {
+			lines = append(lines, answer.Files[site.File].AtLine(site.Line, word+" is used here"))
+		}
+	}
+	if lines = slices.Compact(lines); len(lines) > 0 {
+		return lines
+	}
+	head, _ := answer.Declaration("Do")
+	head.Message = "Do starts here; the run could not be followed any further"
+	return []submission.Problem{head}
+}
