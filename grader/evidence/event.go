@@ -14,6 +14,7 @@ const (
 	PauseLength                   // pause N was waited for the wrong time, or on the wrong clock
 	ExtraWait                     // time passed after call N, or before the first if N is 0
 	ExtraCall                     // call N was made
+	CallByWrap                    // Wrap itself called fn or a callback
 	CallInput                     // call N got the wrong context or argument
 	EarlyReturn                   // Do returned
 	WrongResult                   // Do returned the wrong value or error, or panicked with the wrong value

@@ -67,9 +67,11 @@ func (r *recorder) kept() []scenario.Event {
 }
 
 // note records what the probe did in a run.
-func (r *run) note(kind scenario.EventKind, number int) {
-	if r.stage.recorder != nil {
-		r.stage.recorder.add(kind, r.index, number, "")
+func (r *run) note(kind scenario.EventKind, number int) { r.stage.note(kind, r.index, number) }
+
+func (p *player) note(kind scenario.EventKind, run, number int) {
+	if p.recorder != nil {
+		p.recorder.add(kind, run, number, "")
 	}
 }
 

@@ -130,6 +130,7 @@ func (st *stage) duringWrap() bool {
 	during := st.wrapping.Load()
 	if during {
 		st.calledByWrap.Store(true)
+		st.note(scenario.WrapCalled, 0, 0)
 	}
 	return during
 }

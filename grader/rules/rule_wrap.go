@@ -93,7 +93,8 @@ func checkWrap(p *model.Play) *evidence.Finding {
 		return nil
 	}
 	if p.CalledByWrap {
-		return wrapCalls.In(p.Judged[0], "Wrap itself called fn or a callback, before the wrapped function was used")
+		return wrapCalls.In(p.Judged[0], "Wrap itself called fn or a callback, before the wrapped function was used").
+			About(evidence.CallByWrap, 0)
 	}
 	return eachRun(checkHandOver)(p)
 }

@@ -40,7 +40,8 @@ const (
 	OnRetryRan
 	ContextCancelled
 	RunEnded
-	Abandoned // the recorder ended the process, which was getting nowhere
+	WrapCalled // fn or a callback, before there was any run
+	Abandoned  // the recorder ended the process, which was getting nowhere
 )
 
 func (e *Event) visit(w *wire) {

@@ -29,7 +29,9 @@ type Site struct {
 
 	Jumps    bool   // it, or the code under it, can skip what follows
 	Blocks   bool   // it has a select, a receive or a Sleep
-	Forwards bool   // it returns just what a call returns
+	Computes bool   // it does arithmetic
+	Bare     bool   // it declares a variable and gives it no value
+	Forwards bool   // it returns or assigns just what one call returns
 	Function string // that it declares, or starts with go
 }
 
@@ -59,6 +61,6 @@ type Variable struct {
 }
 
 // InPolicy reports whether v is one of the fields that the statement gives Policy.
-func (v Variable) InPolicy() bool { return v.Site == None && inPolicy(v.Name[1:]) }
+func (v Variable) InPolicy() bool { return v.Site == None && InPolicy(v.Name[1:]) }
 
 func field(name string) Variable { return Variable{Name: "." + name, Site: None, Function: None} }

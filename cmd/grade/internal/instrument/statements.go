@@ -172,6 +172,7 @@ func (w *walker) simple(site int, statement ast.Stmt) {
 	switch s := statement.(type) {
 	case *ast.AssignStmt:
 		w.read(site, s.Rhs...)
+		w.Sites[site].Forwards = isOneCall(s.Rhs)
 		for _, target := range s.Lhs {
 			w.write(site, target, s.Tok)
 		}
@@ -201,6 +202,7 @@ func (w *walker) simple(site int, statement ast.Stmt) {
 func (w *walker) localDeclaration(site int, decl *ast.GenDecl) {
 	for _, spec := range valueSpecs(decl) {
 		w.read(site, spec.Values...)
+		w.Sites[site].Bare = len(spec.Values) == 0
 		for _, name := range spec.Names {
 			w.declare(site, name)
 			if decl.Tok == token.VAR {
@@ -214,12 +216,23 @@ func (w *walker) returns(site int, s *ast.ReturnStmt) {
 	w.read(site, s.Results...)
 	w.jump(site)
 	w.Sites[site].Kind = Return
-	switch len(s.Results) {
-	case 0: // it reads the named results, which are among these
+	w.Sites[site].Forwards = isOneCall(s.Results)
+	if len(s.Results) == 0 { // it reads the named results, which are among these
 		w.Sites[site].Reads = slices.Clone(w.Sites[w.function].Writes)
-	case 1:
-		_, w.Sites[site].Forwards = s.Results[0].(*ast.CallExpr)
 	}
+}
+
+// isOneCall holds for f(x) and p.f(x), and not for f(x).Round(y).
+func isOneCall(values []ast.Expr) bool {
+	if len(values) != 1 {
+		return false
+	}
+	call, isCall := values[0].(*ast.CallExpr)
+	if !isCall {
+		return false
+	}
+	method, isMethod := call.Fun.(*ast.SelectorExpr)
+	return !isMethod || pathOf(method) != ""
 }
 
 // jump marks a site, and the branches around it, as able to skip what follows.

@@ -96,6 +96,7 @@ func (w *walker) write(site int, target ast.Expr, how token.Token) {
 	}
 	if how != token.ASSIGN {
 		w.read(site, target)
+		w.Sites[site].Computes = true
 	}
 	if selector, isField := target.(*ast.SelectorExpr); isField {
 		w.Sites[site].Words = append(w.Sites[site].Words, selector.Sel.Name)
@@ -123,7 +124,7 @@ func (w *walker) effects(site int, e ast.Expr) {
 		w.jump(site)
 	}
 	method, ok := call.Fun.(*ast.SelectorExpr)
-	if !ok || inPolicy(method.Sel.Name) {
+	if !ok || InPolicy(method.Sel.Name) {
 		return
 	}
 	if receiver, found := w.variableIn(method.X); found && receiver != field("Clock") {
@@ -131,7 +132,8 @@ func (w *walker) effects(site int, e ast.Expr) {
 	}
 }
 
-func inPolicy(name string) bool {
+// InPolicy reports whether the statement gives Policy a field of this name.
+func InPolicy(name string) bool {
 	_, found := reflect.TypeFor[scenario.Policy]().FieldByName(name)
 	return found
 }
@@ -158,6 +160,10 @@ func (w *walker) readNode(site int, node ast.Node) bool {
 		} else {
 			s.Words = append(s.Words, node.Name)
 		}
+	case *ast.BinaryExpr:
+		s.Computes = s.Computes || node.Op.Precedence() >= token.ADD.Precedence()
+	case *ast.CallExpr:
+		s.Computes = s.Computes || slices.Contains([]string{"min", "max"}, pathOf(node.Fun))
 	case *ast.UnaryExpr:
 		s.Blocks = s.Blocks || node.Op == token.ARROW
 	case *ast.KeyValueExpr:
@@ -185,7 +191,7 @@ func (w *walker) readSelector(site int, selector *ast.SelectorExpr) {
 			s.Words = append(s.Words, owner.Name, pathOf(selector))
 			return
 		}
-		if inPolicy(name) {
+		if InPolicy(name) {
 			s.Reads = append(s.Reads, field(name))
 			s.Holders = append(s.Holders, holder)
 			return

@@ -33,11 +33,13 @@ func (r *Recording) Explain(answer Answer, known []submission.Problem) ([]submis
 	if from.step == nil {
 		return orElse(known, answer, cues), nil
 	}
-	rank := ranking{start: from, near: walkBack(from), cues: cues}
-	for _, trace := range r.passing {
-		if trace != nil && len(trace.Events) < fewEvents {
-			rank.controls = append(rank.controls, readHistory(answer.Sites, trace.Events).outcomes())
-		}
+	rank := ranking{start: from, near: walkBack(from), cues: cues, policy: found.Run.Play.Policy, least: leastScore}
+	rank.controls = r.controlOutcomes(answer.Sites)
+	if len(known) > 0 {
+		rank.least = leastBesideStack
+	}
+	if n := found.Event.N; found.Event.Kind == evidence.PauseLength && 0 < n && n <= found.Run.Pauses() {
+		rank.figure = found.Run.Pause(n)
 	}
 
 	lines := slices.Clone(known[:min(len(known), result.MaxLines)])
@@ -61,6 +63,16 @@ func (r *Recording) Explain(answer Answer, known []submission.Problem) ([]submis
 		told.wrong = wrongText(r.again)
 	}
 	return lines, &result.Replay{Failed: r.again != nil, Note: r.note(), Steps: told.steps()}
+}
+
+// controlOutcomes returns what happened in each passing scenario that was recorded whole.
+func (r *Recording) controlOutcomes(sites []instrument.Site) (outcomes []map[outcome]bool) {
+	for _, trace := range r.passing {
+		if trace != nil && len(trace.Events) < fewEvents {
+			outcomes = append(outcomes, readHistory(sites, trace.Events).outcomes())
+		}
+	}
+	return outcomes
 }
 
 // finding is the one to look for in the recording, with its run as it went there.
@@ -114,7 +126,7 @@ func (r *Recording) note() string {
 		return "No single pause shows this: it takes many, compared. Here is how one run drew its pauses."
 	case cutShort(r.trace):
 		return "The recording was stopped here, as it was getting nowhere."
-	case r.again == nil && r.trace.Raced:
+	case r.again == nil && r.failure.Stack != "" && r.failure.Stack == r.failure.Run.Play.Race:
 		return "A data race is seen by the race detector, not in the order of steps. Here is one caller's run."
 	case r.again == nil:
 		return "It did not go wrong in this replay: chance, or an earlier call of Do, had a part in it."

@@ -27,13 +27,14 @@ type history struct {
 // A step is one time that a site ran.
 type step struct {
 	*instrument.Site
-	site   int
-	index  int // in history.steps; a declaration of the package has none
-	frame  *frame
-	time   time.Duration
-	waited time.Duration
-	taken  bool
-	values []string // as in Site.Shown
+	site    int
+	index   int // in history.steps; a declaration of the package has none
+	frame   *frame
+	time    time.Duration
+	waited  time.Duration
+	taken   bool
+	callsFn bool
+	values  []string // as in Site.Shown
 
 	inputs  []input
 	within  *step    // the branch that it ran under
@@ -126,6 +127,7 @@ func (h *history) mark(e scenario.Event) {
 	m := mark{Event: e, before: len(h.steps)}
 	if h.current != nil && e.Kind != scenario.ContextCancelled {
 		m.step = h.current.last
+		m.step.callsFn = m.step.callsFn || e.Kind == scenario.CallBegan
 	}
 	for s := m.step; s != nil && e.Kind == scenario.CallBegan; s = s.frame.caller {
 		if h.called[s.frame.function] && s != m.step {

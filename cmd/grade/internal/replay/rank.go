@@ -2,10 +2,16 @@ package replay
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
+	"reflect"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
 
 	"example.com/retrykata/cmd/grade/internal/instrument"
+	"example.com/retrykata/grader/scenario"
 )
 
 // An outcome is a site, and whether its branch was taken.
@@ -29,15 +35,25 @@ type ranking struct {
 	near     nearness
 	cues     cues
 	controls []map[outcome]bool
+	policy   scenario.Policy
+	figure   time.Duration // the length of the wrong pause, if that is what it is about
+	least    float64       // the score that earns a line
 }
 
-// What raises a step's score, beside its nearness.
+// A step's score is its nearness times its interest.
 const (
-	nearbyNearness = 0.3 // at least, for a step that ran around the start
-	cueBonus       = 0.7
-	changeBonus    = 0.5 // it overwrites what the caller put in the Policy
-	unusualBonus   = 1.0
-	leastScore     = 0.3
+	nearbyNearness = 0.3  // at least, for a step that ran around the start
+	cuedNearness   = 0.55 // the same, if it names a cue
+
+	idleShare   = 0.5
+	staleShare  = 0.6 // a test that did not hold, before the call that led to the start
+	cueBonus    = 0.6
+	checkBonus  = 0.2 // it tests any field of Policy, and can leave
+	changeBonus = 0.5 // it changes what the caller put in the Policy
+	figureBonus = 0.7 // the wrong length first shows in it, or time passed in it
+
+	leastScore       = 0.4
+	leastBesideStack = 0.6 // a stack has said much already
 )
 
 // best returns a step for each of the most telling lines, with the start first.
@@ -45,13 +61,16 @@ func (r ranking) best(h *history, most int) []*step {
 	near := maps.Clone(r.near)
 	for _, s := range r.nearby {
 		near[s] = max(near[s], nearbyNearness)
+		if r.cues.in(s.Site) != "" {
+			near[s] = max(near[s], cuedNearness)
+		}
 	}
 	for _, s := range h.steps[:max(r.step.index, 0)] {
 		near[s] = max(near[s], leastNearness)
 	}
 	scores := map[*step]float64{}
 	for s := range near {
-		if score := near[s] * r.interest(s); score >= leastScore {
+		if score := near[s] * r.interest(s); score >= r.least {
 			scores[s] = score
 		}
 	}
@@ -61,41 +80,88 @@ func (r ranking) best(h *history, most int) []*step {
 
 	best := []*step{r.step}
 	for _, s := range ranked {
-		shown := slices.ContainsFunc(best, func(other *step) bool { return other.File == s.File && other.Line == s.Line })
-		if !shown && len(best) < most {
+		if len(best) < most && !slices.ContainsFunc(best, s.sharesLine) {
 			best = append(best, s)
 		}
 	}
 	return best
 }
 
-// interest is what a step's nearness is multiplied by.
+func (s *step) sharesLine(other *step) bool { return s.File == other.File && s.Line == other.Line }
+
 func (r ranking) interest(s *step) float64 {
-	if s.Kind == instrument.Function {
+	setsPolicy := len(s.Shown) > 0 && slices.ContainsFunc(s.Writes, instrument.Variable.InPolicy)
+	if s.Kind == instrument.Function || setsPolicy && r.keepsPolicy(s) && r.unusual(s) == 0 {
 		return 0
 	}
 	interest := 1.0
 	if s.idle() {
-		interest = 0.6
+		interest = idleShare
 	}
-	if r.cues.in(s.Site) != "" {
+	switch {
+	case r.cues.in(s.Site) != "":
 		interest += cueBonus
+	case s.Kind == instrument.Condition && s.Jumps && slices.ContainsFunc(s.Words, instrument.InPolicy):
+		interest += checkBonus
 	}
-	if slices.ContainsFunc(s.Writes, instrument.Variable.InPolicy) {
+	if setsPolicy {
 		interest += changeBonus
 	}
-	return interest * (1 + unusualBonus*r.unusual(s))
+	if r.near[s] > 0 && r.originates(s) || slices.Contains(r.also, s) {
+		interest += figureBonus
+	}
+	if s.Kind == instrument.Condition && !s.taken && len(r.nearby) > 0 && s.index < r.nearby[0].index {
+		interest *= staleShare
+	}
+	return interest * (1 + r.unusual(s))
 }
 
 // idle reports whether a step only passes on what others decide.
 func (s *step) idle() bool {
-	switch s.Kind {
-	case instrument.Case:
-		return true
-	case instrument.Plain, instrument.Return:
-		return len(s.callees) > 0 || len(s.Reads)+len(s.Words) == 0 && s.Jumps
+	names := func(words ...string) bool {
+		return slices.ContainsFunc(s.Words, func(word string) bool { return slices.Contains(words, word) })
 	}
-	return false
+	switch {
+	case s.Kind == instrument.Case || s.Bare:
+		return true
+	case s.Kind == instrument.Condition:
+		return !s.taken && !s.Jumps
+	case s.Computes:
+		return false
+	case s.Kind == instrument.Return && !s.Forwards:
+		return len(s.Reads) == 0 || len(s.Words) == 0
+	}
+	return s.Forwards && len(s.callees) > 0 || names("Timer", "Ticker", "Reset", "time.Duration", "make")
+}
+
+// keepsPolicy reports whether a step leaves fields as the caller set them, as p.Delay = cmp.Or(p.Delay, d) may.
+func (r ranking) keepsPolicy(s *step) bool {
+	for i, name := range s.Shown {
+		given := reflect.ValueOf(r.policy).FieldByName(name[strings.LastIndex(name, ".")+1:])
+		if i >= len(s.values) || !given.IsValid() || s.values[i] != fmt.Sprint(given) {
+			return false
+		}
+	}
+	return true
+}
+
+// originates reports whether a step came to the wrong length from values that were not that.
+func (r ranking) originates(s *step) bool {
+	return r.holdsFigure(s) && !r.fedFigure(s, 3)
+}
+
+func (r ranking) fedFigure(s *step, depth int) bool {
+	return depth > 0 && slices.ContainsFunc(s.links(), func(l link) bool {
+		fromCallee := l.to.Kind == instrument.Return
+		return l.kind == byValue && (r.holdsFigure(l.to) || fromCallee && r.fedFigure(l.to, depth-1))
+	})
+}
+
+// holdsFigure allows for a length that is kept in a float.
+func (r ranking) holdsFigure(s *step) bool {
+	return r.figure != 0 && slices.ContainsFunc(s.values, func(value string) bool {
+		return value == r.figure.String() || value == strconv.FormatFloat(float64(r.figure), 'g', 6, 64)
+	})
 }
 
 // unusual is the share of the passing scenarios in which a step's site did not run that way.

@@ -47,6 +47,8 @@ func (h *history) startOf(found *evidence.Finding, numbered bool) start {
 		return h.waitFrom(run, n)
 	case evidence.ExtraCall:
 		return h.at(scenario.CallBegan, run, n, n-1, name("call")+" was made here", toConditions)
+	case evidence.CallByWrap:
+		return h.at(scenario.WrapCalled, 0, 0, 0, "this call was made while Wrap ran", toConditions)
 	case evidence.CallInput:
 		return h.at(scenario.CallBegan, run, n, n-1, name("call")+" was made here", toValues)
 	case evidence.EarlyReturn:
@@ -60,9 +62,20 @@ func (h *history) startOf(found *evidence.Finding, numbered bool) start {
 	case evidence.ExtraHook:
 		return h.at(scenario.OnRetryRan, run, n, n, "OnRetry was called here", toConditions)
 	case evidence.MissingHook:
-		return h.waitIn(run, n, "a pause was waited here", toConditions)
+		return h.missingHook(run, n)
 	}
 	return start{}
+}
+
+// missingHook starts from a test that names OnRetry, or else from the wait that came without it.
+func (h *history) missingHook(run, n int) start {
+	steps := h.afterCall(run, n)
+	for _, s := range steps {
+		if s.Kind == instrument.Condition && slices.Contains(s.Words, "OnRetry") {
+			return start{step: s, nearby: steps, message: s.role(false), leaning: toValues}
+		}
+	}
+	return h.waitIn(run, n, "a pause was waited here", toConditions)
 }
 
 // at starts from the step that called into the probe. after is the call that came before.
@@ -116,8 +129,11 @@ func (h *history) wayOut(found *evidence.Finding, lean leaning) start {
 	}
 	for last.Forwards && len(last.callees) > 0 {
 		inner := last.callees[len(last.callees)-1].returned
-		if inner == nil || len(inner.callees) == 0 && inner.Forwards && h.called[inner.frame.function] {
-			break // that is the call of fn itself
+		if inner == nil || len(h.called) > 0 && !h.called[inner.frame.function] {
+			break // a helper only made the results
+		}
+		if inner.Forwards && inner.callsFn {
+			break
 		}
 		last = inner
 	}
@@ -129,11 +145,19 @@ func (h *history) startOnLine(files []*submission.File, line submission.Problem)
 	onLine := func(s *step) bool { return s.Line == line.Line && files[s.File].Name == line.File }
 	for i, s := range slices.Backward(h.steps) {
 		if onLine(s) {
-			const lately = 30
-			return start{step: s, nearby: h.steps[max(i-lately, 0):i], message: line.Message, leaning: toBoth}
+			return start{step: s, nearby: h.sinceCall(i), message: line.Message, leaning: toBoth}
 		}
 	}
 	return start{}
+}
+
+// sinceCall returns the steps that led up to one, from the last call of fn before it.
+func (h *history) sinceCall(index int) []*step {
+	from := index
+	for from > 0 && !h.steps[from-1].callsFn {
+		from--
+	}
+	return h.steps[from:index]
 }
 
 // startOnCue starts from the last step that names what the rule is about, or else from the very last.

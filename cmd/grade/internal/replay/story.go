@@ -144,9 +144,7 @@ func (st story) rows() (rows []row) {
 	return rows
 }
 
-func (st story) onMarkedLine(s *step) bool {
-	return slices.ContainsFunc(st.marked, func(m *step) bool { return m.File == s.File && m.Line == s.Line })
-}
+func (st story) onMarkedLine(s *step) bool { return slices.ContainsFunc(st.marked, s.sharesLine) }
 
 // shows leaves out other runs, declarations, and what helpers do that has no bearing on the start.
 func (st story) shows(s *step, noted bool) bool {
@@ -158,7 +156,7 @@ func (st story) shows(s *step, noted bool) bool {
 		return false
 	case noted || s.waited > 0 || st.onMarkedLine(s):
 		return true
-	case s.Kind == instrument.Plain && len(s.Reads)+len(s.Words) == 0 && !s.Jumps:
+	case s.Bare:
 		return false
 	}
 	return st.called[s.frame.function] || len(st.called) == 0 || st.near[s] >= bearing

@@ -21,17 +21,21 @@ func (s *step) assignments() string {
 // role says what a step did, for a rule's lines. It gives values only if they are those of the judged run.
 func (s *step) role(withValues bool) string {
 	switch {
+	case s.callsFn:
+		return "fn was called here"
 	case s.waited > 0:
 		return "time passed here"
 	case s.Kind == instrument.Condition && s.taken:
 		return "this condition held"
-	case s.Kind == instrument.Condition:
+	case s.Kind == instrument.Condition && s.frame.passed(s):
 		return "this condition did not hold"
+	case s.Kind == instrument.Condition:
+		return "this condition was tested"
 	case s.Kind == instrument.Loop && s.taken && withValues && s.assignments() != "":
 		return "the loop went on, with " + s.assignments()
 	case s.Kind == instrument.Loop && s.taken:
 		return "the loop went on"
-	case s.Kind == instrument.Loop:
+	case s.Kind == instrument.Loop && s.frame.passed(s):
 		return "the loop ended"
 	case s.Kind == instrument.Choice:
 		return "a case was chosen here"
@@ -39,6 +43,10 @@ func (s *step) role(withValues bool) string {
 		return "this case was chosen"
 	case s.Kind == instrument.Return:
 		return "a function returned from here"
+	case s.Kind == instrument.Plain && s.Jumps:
+		return "this skipped what follows"
+	case s.Bare:
+		return "declared here, with no value given"
 	case s.Kind == instrument.Go:
 		return "a goroutine was started here"
 	case s.Kind == instrument.Declared:
@@ -47,6 +55,8 @@ func (s *step) role(withValues bool) string {
 		return "set here: " + s.assignments()
 	case len(s.Shown) > 0:
 		return "set here: " + strings.Join(s.Shown, ", ")
+	case len(s.callees) > 0:
+		return "the way there led through this call"
 	}
 	return "this ran on the way there"
 }

@@ -51,7 +51,7 @@ func (s *sheet) replay(rule result.Rule) {
 
 // The columns of a step. A note that does not fit beside its line goes below it.
 const (
-	mostPlace  = 18
+	mostPlace  = 12
 	noteColumn = 54
 )
 
