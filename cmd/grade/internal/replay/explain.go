@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/retrykata/cmd/grade/internal/instrument"
 	"example.com/retrykata/cmd/grade/internal/result"
@@ -38,9 +39,7 @@ func (r *Recording) Explain(answer Answer, known []submission.Problem) ([]submis
 	if len(known) > 0 {
 		rank.least = leastBesideStack
 	}
-	if n := found.Event.N; found.Event.Kind == evidence.PauseLength && 0 < n && n <= found.Run.Pauses() {
-		rank.figure = found.Run.Pause(n)
-	}
+	rank.figure = newLength(found)
 
 	lines := slices.Clone(known[:min(len(known), result.MaxLines)])
 	var marked []*step
@@ -62,7 +61,17 @@ func (r *Recording) Explain(answer Answer, known []submission.Problem) ([]submis
 	if r.again != nil && located {
 		told.wrong = wrongText(r.again)
 	}
-	return lines, &result.Replay{Failed: r.again != nil, Note: r.note(), Steps: told.steps()}
+	return lines, &result.Replay{Failed: r.again != nil, Note: r.note(), Steps: told.fold(told.rows())}
+}
+
+// newLength returns the length of the wrong pause, or 0 if there is none or the pause before was the same.
+func newLength(found *evidence.Finding) time.Duration {
+	n := found.Event.N
+	r := found.Run
+	if found.Event.Kind != evidence.PauseLength || n < 1 || n > r.Pauses() || n > 1 && r.Pause(n-1) == r.Pause(n) {
+		return 0
+	}
+	return r.Pause(n)
 }
 
 // controlOutcomes returns what happened in each passing scenario that was recorded whole.

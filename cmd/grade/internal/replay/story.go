@@ -32,9 +32,8 @@ type row struct {
 	calls int   // that had begun
 }
 
-// steps tells the run up to the call after the start.
-func (st story) steps() []result.Step {
-	rows := st.rows()
+// fold puts one step in place of each stretch that there is no room for.
+func (st story) fold(rows []row) []result.Step {
 	keep := st.choose(rows)
 	var steps []result.Step
 	for i := 0; i < len(rows); i++ {
@@ -67,9 +66,10 @@ func folded(rows []row, first, last int) result.Step {
 func (st story) choose(rows []row) []bool {
 	const (
 		opening   = 8
-		following = 6
-		leading   = result.MaxSteps - opening - following - 3*result.MaxLines - 1 // a mark may add two folds
+		following = 4
 		repeats   = 3
+		// Each marked step may bring a fold with it, and so may the end.
+		leading = result.MaxSteps - opening - following - 2*result.MaxLines - 1
 	)
 	keep := make([]bool, len(rows))
 	at := slices.IndexFunc(rows, func(r row) bool { return r.step == st.start })
@@ -86,7 +86,7 @@ func (st story) choose(rows []row) []bool {
 			}
 		}
 	}
-	if from <= opening+3 {
+	if from <= opening+result.MaxLines {
 		from = 0 // hardly worth a fold
 	}
 	for i, r := range rows {
@@ -134,7 +134,7 @@ func (st story) rows() (rows []row) {
 		if s.frame.run == st.run.Index {
 			shown.Time = evidence.Brief(s.time - began)
 		}
-		shown.Marked = st.onMarkedLine(s)
+		shown.Marked = slices.Contains(st.marked, s)
 		if s == st.start {
 			shown.Wrong = st.wrong
 		}

@@ -43,7 +43,7 @@ func (s *sheet) replay(rule result.Rule) {
 		}
 		s.steps(rule.Replay.Steps)
 	}
-	s.heading("Where it happened")
+	s.heading("Where it happened; the mistake may be on another line")
 	for _, line := range rule.Lines {
 		s.problem(line, 2)
 	}

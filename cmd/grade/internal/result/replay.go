@@ -28,7 +28,7 @@ type Step struct {
 	Source string `json:"source,omitempty"`
 	Note   string `json:"note,omitempty"`   // what came of it
 	Wrong  string `json:"wrong,omitempty"`  // what the statement asks instead, at the step where that shows
-	Marked bool   `json:"marked,omitempty"` // its line is among the rule's lines
+	Marked bool   `json:"marked,omitempty"` // one of the rule's lines speaks of this step
 }
 
 // A Source is the text of a graded file, for pages to show.
