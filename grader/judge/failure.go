@@ -28,7 +28,9 @@ func (f *Failure) in(play *model.Play) *evidence.Finding {
 		return broken.Finding
 	}
 	for i := range f.pass.plan.rules {
-		if found := f.pass.check(&f.pass.plan.rules[i], play); found != nil && found.Symptom == f.Symptom {
+		// A check may report on another play that it asked for, which says nothing of this one.
+		found := f.pass.check(&f.pass.plan.rules[i], play)
+		if found != nil && found.Symptom == f.Symptom && found.Run.Play == play {
 			return found
 		}
 	}

@@ -153,6 +153,7 @@ func (w *walker) walkSelect(s *ast.SelectStmt, start token.Pos) {
 		if clause.Comm == nil {
 			w.Sites[head].Blocks = false
 		}
+		w.Sites[site].Blocks = false // the select does
 		w.Sites[head].Reads = append(w.Sites[head].Reads, w.Sites[site].Reads...)
 		w.Sites[head].Words = append(w.Sites[head].Words, w.Sites[site].Words...)
 		w.before(clause.Colon+1, w.take(site)+w.assign(site))

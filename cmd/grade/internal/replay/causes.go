@@ -113,6 +113,7 @@ func walkBack(from start) nearness {
 	}
 
 	near := nearness{}
+	end := from.end()
 	for len(queue) > 0 && len(near) < mostStepsTaken {
 		next := queue[len(queue)-1]
 		queue = queue[:len(queue)-1]
@@ -122,7 +123,7 @@ func walkBack(from start) nearness {
 		near[next.step] = next.near
 		for _, l := range next.step.links() {
 			weight := next.near * l.weight * from.leaning.on(l, next.step == from.step)
-			if weight >= leastNearness && near[l.to] == 0 {
+			if weight >= leastNearness && near[l.to] == 0 && l.to.index <= end {
 				push(l.to, weight)
 			}
 		}

@@ -3,7 +3,6 @@ package replay
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/retrykata/cmd/grade/internal/instrument"
@@ -28,7 +27,6 @@ func (r *Recording) Explain(answer Answer, known []submission.Problem) ([]submis
 	}
 	cues := cuesOf(r.rule, r.failure.Finding, r.controls)
 	found := r.finding()
-	exact := r.exact()
 
 	from, located := r.startIn(h, answer, found, known, cues)
 	if from.step == nil {
@@ -41,27 +39,37 @@ func (r *Recording) Explain(answer Answer, known []submission.Problem) ([]submis
 	}
 	rank.figure = newLength(found)
 
-	lines := slices.Clone(known[:min(len(known), result.MaxLines)])
-	var marked []*step
-	for _, s := range rank.best(h, result.MaxLines) {
-		line := answer.Files[s.File].AtLine(s.Line, s.role(exact))
-		if s == from.step {
-			line.Message = from.message
-		}
-		sameLine := func(other submission.Problem) bool { return other.File == line.File && other.Line == line.Line }
-		if !slices.ContainsFunc(lines, sameLine) && len(lines) < result.MaxLines {
-			lines = append(lines, line)
-		}
-		if slices.ContainsFunc(lines, sameLine) {
-			marked = append(marked, s)
-		}
-	}
+	lines, marked := r.lines(h, answer, known, rank)
 
 	told := story{history: h, files: answer.Files, run: found.Run, start: from.step, near: rank.near, marked: marked}
 	if r.again != nil && located {
 		told.wrong = wrongText(r.again)
 	}
 	return lines, &result.Replay{Failed: r.again != nil, Note: r.note(), Steps: told.fold(told.rows())}
+}
+
+// lines returns the known lines and then the best ranked, and the steps that they speak of.
+func (r *Recording) lines(
+	h *history, answer Answer, known []submission.Problem, rank ranking,
+) (lines []submission.Problem, marked []*step) {
+	for _, line := range known[:min(len(known), result.MaxLines)] {
+		lines = append(lines, line)
+		if s := h.lastOn(answer.Files, line); s != nil {
+			marked = append(marked, s)
+		}
+	}
+	for _, s := range rank.best(h, result.MaxLines) {
+		if len(lines) == result.MaxLines || slices.ContainsFunc(marked, s.sharesLine) {
+			continue
+		}
+		message := s.role(r.exact())
+		if s == rank.step {
+			message = rank.message
+		}
+		lines = append(lines, answer.Files[s.File].AtLine(s.Line, message))
+		marked = append(marked, s)
+	}
+	return lines, marked
 }
 
 // newLength returns the length of the wrong pause, or 0 if there is none or the pause before was the same.
@@ -127,44 +135,6 @@ func (r *Recording) startIn(
 		cues = nil
 	}
 	return h.startOnCue(cues), false
-}
-
-func (r *Recording) note() string {
-	switch {
-	case r.sampled():
-		return "No single pause shows this: it takes many, compared. Here is how one run drew its pauses."
-	case cutShort(r.trace):
-		return "The recording was stopped here, as it was getting nowhere."
-	case r.again == nil && r.failure.Stack != "" && r.failure.Stack == r.failure.Run.Play.Race:
-		return "A data race is seen by the race detector, not in the order of steps. Here is one caller's run."
-	case r.again == nil:
-		return "It did not go wrong in this replay: chance, or an earlier call of Do, had a part in it."
-	case len(r.trace.Events) == r.scenario().Recording.Most:
-		return "The run was too long to record to its end."
-	case !r.exact():
-		return "Chance has a part in this, so the replay's figures differ from the report's: " + r.again.Message + "."
-	}
-	return ""
-}
-
-// wrongText says what the statement asks for in place of what happened.
-func wrongText(found *evidence.Finding) string {
-	for _, row := range slices.Backward(found.Evidence().Timeline) {
-		switch {
-		case !row.Wrong:
-		case strings.HasPrefix(row.Label, "pause "):
-			return "want " + row.Want
-		case strings.HasPrefix(row.Label, "after call "):
-			return "want it to " + row.Want
-		case row.Label == "calls":
-			return "want " + row.Want + " in all"
-		case row.Label == "then waits" && row.WantTime == 0:
-			return "want no wait"
-		default:
-			return row.Label + ": want " + row.Want
-		}
-	}
-	return found.Message
 }
 
 // orElse returns the known lines or, with nothing recorded, those that name a cue, or else the head of Do.

@@ -59,14 +59,18 @@ const (
 // best returns a step for each of the most telling lines, with the start first.
 func (r ranking) best(h *history, most int) []*step {
 	near := maps.Clone(r.near)
+	end := r.end()
 	for _, s := range r.nearby {
+		if s.index > end {
+			break
+		}
 		near[s] = max(near[s], nearbyNearness)
 		if r.cues.in(s.Site) != "" {
 			near[s] = max(near[s], cuedNearness)
 		}
 	}
 	for _, s := range h.steps[:max(r.step.index, 0)] {
-		near[s] = max(near[s], leastNearness)
+		near[s] = max(near[s], leastNearness, nearbyNearness*r.unusual(s))
 	}
 	scores := map[*step]float64{}
 	for s := range near {

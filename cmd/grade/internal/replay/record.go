@@ -51,23 +51,25 @@ func Record(ctx context.Context, play Player, verdicts []judge.Verdict) map[stri
 func recordFirst(ctx context.Context, play Player, all []*Recording) {
 	var batch []scenario.Scenario
 	var into []**scenario.Trace
-	for _, fatal := range []bool{false, true} {
-		for _, r := range all {
-			if r.failure.Fatal == fatal {
-				batch = append(batch, r.scenario())
-				into = append(into, &r.trace)
-			}
+	ask := func(s scenario.Scenario, trace **scenario.Trace) {
+		batch = append(batch, s)
+		into = append(into, trace)
+	}
+	for _, r := range all {
+		if !r.failure.Fatal {
+			ask(r.scenario(), &r.trace)
 		}
-		for _, r := range all {
-			if fatal {
-				break
-			}
-			r.passing = make([]*scenario.Trace, len(r.controls))
-			for i, control := range r.controls {
-				control.Recording.Most = fewEvents
-				batch = append(batch, control)
-				into = append(into, &r.passing[i])
-			}
+	}
+	for _, r := range all {
+		r.passing = make([]*scenario.Trace, len(r.controls))
+		for i, control := range r.controls {
+			control.Recording.Most = fewEvents
+			ask(control, &r.passing[i])
+		}
+	}
+	for _, r := range all {
+		if r.failure.Fatal {
+			ask(r.scenario(), &r.trace)
 		}
 	}
 	for i, trace := range play(ctx, batch) {
@@ -87,7 +89,8 @@ func recordAgain(ctx context.Context, play Player, all []*Recording) {
 	var batch []scenario.Scenario
 	var owners []*Recording
 	for _, r := range all {
-		if r.trace != nil && r.again == nil && !r.failure.Symptom.Whole && !r.failure.Fatal && r.scenario().Cost() <= short {
+		missed := r.trace != nil && r.again == nil
+		if missed && !r.failure.Symptom.Whole && !r.failure.Fatal && r.scenario().Cost() <= short {
 			batch = append(batch, slices.Repeat([]scenario.Scenario{r.scenario()}, tries)...)
 			owners = append(owners, slices.Repeat([]*Recording{r}, tries)...)
 		}
@@ -102,7 +105,7 @@ func recordAgain(ctx context.Context, play Player, all []*Recording) {
 
 // try keeps a trace if it is the first to go wrong again.
 func (r *Recording) try(trace *scenario.Trace) {
-	if trace == nil || r.again != nil || cutShort(trace) {
+	if trace == nil || r.again != nil || r.sampled() || cutShort(trace) {
 		return
 	}
 	r.again = r.failure.Again(trace)
@@ -122,9 +125,10 @@ func (r *Recording) scenario() scenario.Scenario {
 	case r.failure.Fatal:
 		s.Recording = scenario.Recording{Most: fatalEvents, Fatal: true}
 	case r.sampled():
+		const enoughCalls = 40
 		s.Recording.Most = fewEvents
-		s.Runs = slices.Clone(s.Runs[:1])
-		s.Policy.Attempts = min(s.Policy.Attempts, r.sampledAttempts())
+		s.Runs = s.Runs[:1]
+		s.Policy.Attempts = min(s.Policy.Attempts, r.failure.Event.N+1, enoughCalls)
 	default:
 		s.Recording.Most = mostEvents
 	}
@@ -134,10 +138,4 @@ func (r *Recording) scenario() scenario.Scenario {
 // sampled reports whether the failure is in many pauses taken together, and in no single one.
 func (r *Recording) sampled() bool {
 	return r.failure.Symptom.Whole && r.failure.Event.Kind == evidence.PauseLength
-}
-
-// sampledAttempts is enough calls to see a pause drawn.
-func (r *Recording) sampledAttempts() int {
-	const enough = 40
-	return min(r.failure.Event.N+1, enough)
 }

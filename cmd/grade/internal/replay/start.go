@@ -20,6 +20,19 @@ type start struct {
 	leaning leaning
 }
 
+// end is the index of the last step that can have had a part in the start.
+func (from start) end() int {
+	last := from.step
+	for len(last.callees) > 0 {
+		last = last.callees[len(last.callees)-1].last
+	}
+	end := last.index
+	for _, s := range from.also {
+		end = max(end, s.index)
+	}
+	return end
+}
+
 // A leaning says how much the walk trusts the values that the start read, and how much the conditions that led to it.
 type leaning struct{ values, conditions float64 }
 
@@ -90,9 +103,9 @@ func (h *history) at(kind scenario.EventKind, run, n, after int, message string,
 // waitIn starts from the longest wait after call n.
 func (h *history) waitIn(run, n int, message string, lean leaning) start {
 	steps := h.afterCall(run, n)
-	waits := slices.DeleteFunc(slices.Clone(steps), func(s *step) bool { return s.waited == 0 })
+	waits := h.waitsAmong(steps, run, n)
 	if len(waits) == 0 {
-		waits = slices.DeleteFunc(slices.Clone(steps), func(s *step) bool { return !s.Blocks })
+		waits = slices.DeleteFunc(slices.Clone(steps), func(s *step) bool { return !s.Blocks || s.waited > 0 })
 	}
 	if len(waits) == 0 {
 		return h.at(scenario.CallBegan, run, n+1, n, "fn was called again here, with no wait before it", toConditions)
@@ -101,14 +114,20 @@ func (h *history) waitIn(run, n int, message string, lean leaning) start {
 	return start{step: longest, also: waits, nearby: steps, message: message, leaning: lean}
 }
 
+// waitsAmong returns the steps after call n in which time passed, but not those that only waited for the next call.
+func (h *history) waitsAmong(steps []*step, run, n int) []*step {
+	next := h.find(scenario.CallBegan, run, n+1)
+	return slices.DeleteFunc(slices.Clone(steps), func(s *step) bool {
+		return s.waited == 0 || next != nil && s.time == next.Time
+	})
+}
+
 // waitFrom starts from the last wait in the first gap that has one, from call n on.
 func (h *history) waitFrom(run, n int) start {
 	for ; n == 0 || h.find(scenario.CallEnded, run, n) != nil; n++ {
 		steps := h.afterCall(run, n)
-		for _, s := range slices.Backward(steps) {
-			if s.waited > 0 {
-				return start{step: s, nearby: steps, message: "Do waited here", leaning: leaning{0.7, 1}}
-			}
+		if waits := h.waitsAmong(steps, run, n); len(waits) > 0 {
+			return start{step: waits[len(waits)-1], nearby: steps, message: "Do waited here", leaning: toConditions}
 		}
 	}
 	return start{}
@@ -140,15 +159,31 @@ func (h *history) wayOut(found *evidence.Finding, lean leaning) start {
 	return start{step: last, nearby: nearby, message: "Do returned from here", leaning: lean}
 }
 
-// startOnLine starts from the last step on a line that a stack names.
+// startOnLine starts from a line that a stack names.
 func (h *history) startOnLine(files []*submission.File, line submission.Problem) start {
-	onLine := func(s *step) bool { return s.Line == line.Line && files[s.File].Name == line.File }
-	for i, s := range slices.Backward(h.steps) {
-		if onLine(s) {
-			return start{step: s, nearby: h.sinceCall(i), message: line.Message, leaning: toBoth}
-		}
+	s := h.lastOn(files, line)
+	if s == nil {
+		return start{}
 	}
-	return start{}
+	return start{step: s, nearby: h.sinceCall(s.index), message: line.Message, leaning: toBoth}
+}
+
+// lastOn returns the last statement that ran on a line, or nil. Of a loop that spun, it returns the first turn.
+func (h *history) lastOn(files []*submission.File, line submission.Problem) *step {
+	onLine := func(s *step) bool {
+		return s.Kind != instrument.Function && s.Line == line.Line && files[s.File].Name == line.File
+	}
+	for i, s := range slices.Backward(h.steps) {
+		if !onLine(s) {
+			continue
+		}
+		lately := h.sinceCall(i)
+		if first := slices.IndexFunc(lately, onLine); first >= 0 && h.find(scenario.Abandoned, 0, 0) != nil {
+			return lately[first]
+		}
+		return s
+	}
+	return nil
 }
 
 // sinceCall returns the steps that led up to one, from the last call of fn before it.

@@ -150,7 +150,7 @@ func (st story) onMarkedLine(s *step) bool { return slices.ContainsFunc(st.marke
 func (st story) shows(s *step, noted bool) bool {
 	const bearing = 0.6
 	switch {
-	case slices.Contains(st.marked, s):
+	case s == st.start || slices.Contains(st.marked, s):
 		return true
 	case s.frame.run != st.run.Index || s.Kind == instrument.Function:
 		return false
