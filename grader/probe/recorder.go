@@ -78,6 +78,9 @@ func (p *player) note(kind scenario.EventKind, run, number int) {
 // A Frame records one call of one of the answer's functions. The calls of its
 // methods are written into the answer, each behind a test for a nil Frame.
 type Frame struct {
+	// Leave records the end of the call. To defer a method, the compiler would make a function for each use.
+	Leave func()
+
 	recorder *recorder
 	id       int
 }
@@ -96,11 +99,9 @@ func Enter(site int) *Frame {
 	if full {
 		return nil
 	}
+	f.Leave = func() { f.add(scenario.Left, 0, "") }
 	return f.add(scenario.Entered, site, "")
 }
-
-// Leave records the end of the call.
-func (f *Frame) Leave() { f.add(scenario.Left, 0, "") }
 
 // Reach records that a statement starts.
 func (f *Frame) Reach(site int) *Frame { return f.add(scenario.Reached, site, "") }

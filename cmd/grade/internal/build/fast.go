@@ -52,13 +52,13 @@ func (p *Program) buildAndCheck(ctx context.Context, needed []string) (damaged [
 
 	p.CPU = 0
 	p.recorded = nil
-	twin, err := p.compileBoth(ctx)
+	built, err := p.buildTwin(ctx)
 	damaged = <-before
 	if len(damaged) > 0 {
 		return damaged, err
 	}
-	if err == nil {
-		err = p.linkEither(ctx, twin)
+	if !built && err == nil {
+		err = p.buildUntouched(ctx)
 	}
 	return p.kit.archives.damaged(needed), err
 }

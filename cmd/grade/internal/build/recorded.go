@@ -12,8 +12,8 @@ import (
 
 // A replay needs a program with recording calls in it. A second link would add
 // half to a verdict's time, so the fast build links only that one, and has it
-// judged with recording off. The untouched source is compiled all the same: it
-// alone decides whether the answer builds, and is linked if the other cannot be.
+// judged with recording off. The untouched source is compiled all the same, as a
+// recorded variable counts as used, and it is linked if the other cannot be.
 
 // twin returns a program for the same source with recording calls, in a folder of its own.
 func (p *Program) twin() (*Program, error) {
@@ -28,35 +28,38 @@ func (p *Program) twin() (*Program, error) {
 	return &twin, os.MkdirAll(twin.dir, 0o700)
 }
 
-// compileBoth compiles the source, and its twin on another core. The twin is nil if that did not work.
-func (p *Program) compileBoth(ctx context.Context) (*Program, error) {
-	twin, twinErr := p.twin()
+// buildTwin makes the twin the program, and reports whether that worked. An error means that nothing else will.
+func (p *Program) buildTwin(ctx context.Context) (built bool, err error) {
+	twin, noTwin := p.twin()
+	if noTwin != nil {
+		return false, nil //nolint:nilerr // the untouched source is built instead
+	}
 	twinCtx, stop := context.WithCancel(ctx)
 	defer stop()
 	var beside sync.WaitGroup
-	if twinErr == nil {
-		beside.Go(func() { twinErr = twin.withEitherAdapter(twinCtx, twin.compile) })
-	}
-	err := p.withEitherAdapter(ctx, p.compile)
+	beside.Go(func() { built = twin.withEitherAdapter(twinCtx, twin.compile) == nil && twin.link(twinCtx) == nil })
+
+	// Without the adapter no generic function is instantiated, which halves the time.
+	untouched := p.sources(false)
+	delete(untouched, sourceName(len(p.source.Files)))
+	err = p.compile(ctx, untouched)
 	if err != nil {
 		stop()
 	}
 	beside.Wait()
-	if twinErr != nil {
-		return nil, err
+	if err != nil || !built {
+		return false, err
 	}
-	return twin, err
+	p.CPU = twin.CPU
+	p.recorded = twin
+	return true, nil
 }
 
-// linkEither links the twin if it can, and else the untouched source.
-func (p *Program) linkEither(ctx context.Context, twin *Program) error {
-	if twin != nil {
-		twin.CPU = p.CPU
-		if twin.link(ctx) == nil {
-			p.CPU = twin.CPU
-			p.recorded = twin
-			return nil
-		}
+// buildUntouched builds the source as it is.
+func (p *Program) buildUntouched(ctx context.Context) error {
+	p.CPU = 0
+	if err := p.withEitherAdapter(ctx, p.compile); err != nil {
+		return err
 	}
 	return p.link(ctx)
 }

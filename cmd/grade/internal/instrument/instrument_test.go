@@ -26,9 +26,8 @@ type fakeProbe struct{}
 
 func (fakeProbe) Import(string) (*types.Package, error) {
 	return check(`package probe
-		type Frame struct{}
+		type Frame struct{ Leave func() }
 		func Enter(int) *Frame
-		func (*Frame) Leave()
 		func (*Frame) Reach(int) *Frame
 		func (*Frame) Assign(int) *Frame
 		func (*Frame) Take(int) *Frame
