@@ -56,7 +56,7 @@ func checkLinesOfCorpus(t *testing.T, wrong, half []*result.Result) {
 			again++
 		}
 	}
-	t.Logf("of %d answers, %d show a line on or next to the edit, and %d as the first; %d go wrong again; %.1f lines each",
+	t.Logf("of %d answers, %d show a line near the edit, and %d show it first; %d go wrong again; %.1f lines each",
 		failed, near, first, again, float64(shown)/float64(failed))
 	assert.GreaterOrEqual(t, 100*near, leastNearTheEdit*failed)
 	assert.GreaterOrEqual(t, 100*again, leastFailingAgain*failed)
@@ -76,9 +76,11 @@ func checkLines(t *testing.T, r *result.Result) {
 			quoted := strings.Fields(strings.TrimSuffix(line.Source, "…"))
 			assert.Contains(t, r.Sources[0].Lines[line.Line-1], quoted[0], rule.ID)
 		}
-		if rule.Replay != nil && !rule.Replay.Failed {
+		if assert.NotNil(t, rule.Replay, rule.ID) && !rule.Replay.Failed {
 			assert.NotEmpty(t, rule.Replay.Note, rule.ID)
-			assert.False(t, slices.ContainsFunc(rule.Replay.Steps, func(s result.Step) bool { return s.Wrong != "" }), rule.ID)
+			for _, step := range rule.Replay.Steps {
+				assert.Empty(t, step.Wrong, rule.ID)
+			}
 		}
 	}
 }

@@ -58,7 +58,8 @@ func Play(bubbles Bubbles, subject Subject, scenarios []scenario.Scenario, obser
 			bubbles.Run(p.playInBubble)
 		}()
 		if stacks, stalled := p.watch(burst); stalled {
-			observer.Finished(scenario.Trace{Lacks: p.lacks, Abort: scenario.Stalled, Stack: stacks, Events: p.recorder.kept()})
+			events := p.recorder.kept()
+			observer.Finished(scenario.Trace{Lacks: p.lacks, Abort: scenario.Stalled, Stack: stacks, Events: events})
 			return
 		}
 	}

@@ -60,7 +60,7 @@ func checkNoLeak(p *model.Play) *evidence.Finding {
 	}
 	found := leak.In(p.Judged[0], "a goroutine was left running after Do had ended").At(stacks)
 	if strings.Contains(stacks, "created by iter.Pull") {
-		found.Hinting("iter.Pull runs the sequence in a goroutine of its own: is its stop function called on this way out?")
+		found.Hinting("iter.Pull keeps a goroutine of its own: is its stop function called on this way out?")
 	}
 	return found
 }

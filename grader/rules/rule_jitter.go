@@ -198,7 +198,8 @@ func checkMore(p *model.Play, bases *model.Run, drawn int) *evidence.Finding {
 	if flaw == nil {
 		return nil
 	}
-	found := notRandom.In(flaw.Run, "%s", flaw.Message).Hinting(flaw.Hint).About(evidence.PauseLength, flaw.Run.Pauses())
+	found := notRandom.In(flaw.Run, "%s", flaw.Message).Hinting(flaw.Hint).
+		About(evidence.PauseLength, flaw.Run.Pauses())
 	if flaw.Label != "" {
 		found.Row(flaw.Label, flaw.Want, flaw.Got)
 	}

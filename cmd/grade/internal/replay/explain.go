@@ -19,8 +19,17 @@ type Answer struct {
 	Sites []instrument.Site
 }
 
-// Explain returns 1 to 5 lines, and the replay if there is one. known is the lines that the judged run itself gave away.
-func (r *Recording) Explain(answer Answer, known []submission.Problem) ([]submission.Problem, *result.Replay) {
+// Explain returns 1 to 5 lines, and the replay if there is one. known is the lines that the judged run gave away.
+func (r *Recording) Explain(answer Answer, known []submission.Problem) (lines []submission.Problem, _ *result.Replay) {
+	defer func() {
+		if recover() != nil { // the verdict is worth more than its replay
+			lines = orElse(known, answer, nil)
+		}
+	}()
+	return r.explain(answer, known)
+}
+
+func (r *Recording) explain(answer Answer, known []submission.Problem) ([]submission.Problem, *result.Replay) {
 	h := readHistory(answer.Sites, nil)
 	if r.trace != nil {
 		h = readHistory(answer.Sites, r.trace.Events)

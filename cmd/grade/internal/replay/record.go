@@ -30,20 +30,22 @@ const (
 )
 
 // Record plays the scenario of each failed verdict. It returns the recordings by rule.
-func Record(ctx context.Context, play Player, verdicts []judge.Verdict) map[string]*Recording {
-	byRule := map[string]*Recording{}
+func Record(ctx context.Context, play Player, verdicts []judge.Verdict) (byRule map[string]*Recording) {
+	byRule = map[string]*Recording{}
 	var all []*Recording
 	for _, verdict := range verdicts {
 		if verdict.Failure != nil {
-			r := &Recording{rule: verdict.Rule.ID, failure: verdict.Failure, controls: verdict.Failure.Controls()}
+			r := &Recording{rule: verdict.Rule.ID, failure: verdict.Failure}
 			byRule[r.rule] = r
 			all = append(all, r)
 		}
 	}
-	if len(all) > 0 {
-		recordFirst(ctx, play, all)
-		recordAgain(ctx, play, all)
+	if len(all) == 0 {
+		return byRule
 	}
+	defer func() { _ = recover() }() // the verdicts are worth more than their replays
+	recordFirst(ctx, play, all)
+	recordAgain(ctx, play, all)
 	return byRule
 }
 
@@ -61,6 +63,7 @@ func recordFirst(ctx context.Context, play Player, all []*Recording) {
 		}
 	}
 	for _, r := range all {
+		r.controls = r.failure.Controls()
 		r.passing = make([]*scenario.Trace, len(r.controls))
 		for i, control := range r.controls {
 			control.Recording.Most = fewEvents

@@ -120,11 +120,12 @@ func (st story) rows() (rows []row) {
 				rows[len(rows)-1].calls = calls
 			}
 			if note := st.noteOn(m); note != "" && m.step == nil {
-				rows = append(rows, row{Step: result.Step{Time: evidence.Brief(m.Time - began), Note: note}, calls: calls})
+				shown := result.Step{Time: evidence.Brief(m.Time - began), Note: note}
+				rows = append(rows, row{Step: shown, calls: calls})
 			}
 		}
 	}
-	for i, s := range st.history.steps {
+	for i, s := range st.steps {
 		tellMarks(i)
 		if !st.shows(s, len(notes[s]) > 0) {
 			continue
@@ -140,7 +141,7 @@ func (st story) rows() (rows []row) {
 		}
 		rows = append(rows, row{shown, s, calls})
 	}
-	tellMarks(len(st.history.steps))
+	tellMarks(len(st.steps))
 	return rows
 }
 
@@ -166,7 +167,7 @@ func (st story) note(s *step, fromProbe []string, calls int) string {
 	if len(fromProbe) > 0 && s.Kind == instrument.Plain {
 		return joined(fromProbe) // which says what the variables got
 	}
-	parts := append(fromProbe, s.outcome())
+	parts := append(slices.Clone(fromProbe), s.outcome())
 	switch {
 	case s.waited == 0:
 	case calls > 0 && calls < len(st.run.Calls) && s.waited == st.run.Pause(calls):

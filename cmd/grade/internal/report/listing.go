@@ -34,7 +34,8 @@ func listings(r *result.Result) (files []listing) {
 	for _, source := range r.Sources {
 		file := listing{Source: source}
 		for i, text := range source.Lines {
-			file.Rows = append(file.Rows, listedLine{i + 1, text, marks[submission.Problem{File: source.File, Line: i + 1}]})
+			at := submission.Problem{File: source.File, Line: i + 1}
+			file.Rows = append(file.Rows, listedLine{at.Line, text, marks[at]})
 		}
 		files = append(files, file)
 	}
