@@ -58,8 +58,8 @@ func checkPanic(r *model.Run) *evidence.Finding {
 	case len(r.Calls) > n:
 		return panicMishandled.In(r, "fn panicked and was called again").Decision(n, "panic", "call again")
 	case r.Returned():
-		return panicMishandled.In(r, "fn panicked, but Do returned as if it had not").Row("Do", "panics", "returns "+r.Err.Text).
-			About(evidence.EarlyReturn, n)
+		return panicMishandled.In(r, "fn panicked, but Do returned as if it had not").
+			Row("Do", "panics", "returns "+r.Err.Text).About(evidence.EarlyReturn, n)
 	case r.Ending == scenario.Panicked:
 		return panicMishandled.In(r, "the panic reached the caller with another value").Row("value", "fn's own", r.Panic).
 			About(evidence.WrongResult, n)

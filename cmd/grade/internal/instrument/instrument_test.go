@@ -59,9 +59,9 @@ func TestEveryKindOfStatementStillCompilesOnItsLine(t *testing.T) {
 		"select":         "c := make(chan int)\nselect { case v, _ := <-c: return v\ncase c <- 1: return 1 }",
 		"named bool":     "type yes bool\nvar b yes\nfor b {}\nif c := b; c { n++ }\nreturn n",
 		"declarations":   "const k = 1 << 100\ntype t struct{ a int }\nvar (x t; _ = 2)\nx.a++ // why\nreturn x.a",
-		"closures":       "defer func() { _ = recover() }()\ngo func(int) {}(n)\n" +
+		"closures": "defer func() { _ = recover() }()\ngo func(int) {}(n)\n" +
 			"if f := func() bool { return true }; f() {}\nreturn 0",
-		"elements":       "a, p := []int{1}, &n\na[0], *p = 2, 3\nreturn map[int]int{n: 1}[0]",
+		"elements": "a, p := []int{1}, &n\na[0], *p = 2, 3\nreturn map[int]int{n: 1}[0]",
 	} {
 		t.Run(name, func(t *testing.T) {
 			source := "package p\nvar _ = func() {}\nfunc Do(n int) int {\n" + body + "\n}\n"
