@@ -17,6 +17,9 @@ type selection struct {
 	ids   []string
 	pack  string
 
+	offersHints bool // the command keeps the fix round's hints back, unless asked
+	hints       bool
+
 	fallback rules.Stage // if neither a flag nor a pack names a stage
 }
 
@@ -78,8 +81,9 @@ func (s *selection) graderFor(cmd *cobra.Command, answer string) (*grading.Grade
 		return nil, err
 	}
 	grader, err := grading.New(cmd.Context(), asked, cmd.ErrOrStderr())
-	if err == nil && pack != nil {
-		grader.FromPack = true
+	if err == nil {
+		grader.FromPack = pack != nil
+		grader.Hints = s.hints || !s.offersHints
 	}
 	return grader, err
 }

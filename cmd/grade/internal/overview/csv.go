@@ -59,10 +59,10 @@ func (c *Class) cellsOf(s Student) map[string]string {
 	cells["max_score"] = strconv.Itoa(s.Result.MaxScore)
 	cells["hash"] = s.Result.Submission.Hash
 	for _, stage := range s.Result.Stages {
-		cells[string(stage.Stage)] = strconv.Itoa(stage.Score)
+		cells[string(stage.Stage)] = strconv.Itoa(max(stage.Score, 0)) // no cell may start like a formula
 	}
 	for _, rule := range s.Result.Rules {
-		cells[rule.ID] = strconv.Itoa(rule.Points)
+		cells[rule.ID] = strconv.Itoa(max(rule.Points, 0))
 	}
 	return cells
 }

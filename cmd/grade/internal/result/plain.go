@@ -54,6 +54,7 @@ func (r *Result) Tame() {
 	if r.Reading != nil {
 		r.Reading.FirstExample.Breakdown = Plain(r.Reading.FirstExample.Breakdown, long)
 	}
+	r.Fix.tame()
 	r.Problems = tameProblems(r.Problems, maxProblems)
 	r.Sources = tameSources(r.Sources)
 	for i := range r.Rules {
