@@ -62,10 +62,8 @@ func checkGraded(id string, graded []rules.Rule) error {
 
 // showReplay falls back on the report where no rule failed, as that says why.
 func showReplay(cmd *cobra.Command, r *result.Result, id string) error {
-	open := r.ToFix()
-	first := slices.IndexFunc(open, func(rule result.Rule) bool { return rule.Status == judge.Fail })
-	if id == "" && first >= 0 {
-		id = open[first].ID
+	if first, found := r.FirstFailed(); found && id == "" {
+		id = first.ID
 	}
 	rule := r.Rule(id)
 	ran := r.Status == result.Passed || r.Status == result.Failed

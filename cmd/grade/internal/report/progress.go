@@ -17,6 +17,7 @@ type Progress struct {
 	Now    *result.Result
 	Hints  int  // how many more of them have been asked for
 	List   bool // a line for every rule, in place of the next thing
+	Replay bool // of the first failure, in its place
 }
 
 // Write replaces the screen or, in a log, draws a line first.
@@ -28,6 +29,13 @@ func (p Progress) Write(w io.Writer) error {
 		s.line(strings.Repeat("─", width))
 	}
 	s.summary(p.Now)
+	if failed, found := p.Now.FirstFailed(); found && p.Replay {
+		s.line()
+		if err := s.send(w); err != nil {
+			return err
+		}
+		return Replay(w, failed)
+	}
 	if p.Now.Fix != nil {
 		return s.fixProgress(w, p)
 	}

@@ -142,3 +142,13 @@ func (r *Result) ToFix() []Rule {
 	}
 	return open
 }
+
+// FirstFailed returns the first rule to fix that has a failing scenario.
+func (r *Result) FirstFailed() (rule Rule, found bool) {
+	for _, open := range r.ToFix() {
+		if open.Status == judge.Fail {
+			return open, true
+		}
+	}
+	return Rule{}, false
+}

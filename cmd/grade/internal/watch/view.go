@@ -69,9 +69,15 @@ func (v *View) Press(key byte) {
 	case 'h':
 		v.shown.Hints++
 		v.shown.List = false
+		v.shown.Replay = false
 		v.draw()
 	case 'l':
 		v.shown.List = !v.shown.List
+		v.shown.Replay = false
+		v.draw()
+	case 'r':
+		v.shown.Replay = !v.shown.Replay
+		v.shown.List = false
 		v.draw()
 	}
 }

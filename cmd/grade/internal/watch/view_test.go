@@ -42,6 +42,9 @@ func TestKeys(t *testing.T) {
 	assert.Contains(t, press('l'), "✓ success")
 	assert.NotContains(t, press('l'), "✓ success")
 
+	assert.NotContains(t, press('r'), "Next")
+	assert.Contains(t, press('r'), "Next")
+
 	assert.False(t, quit)
 	press('q')
 	assert.True(t, quit)
