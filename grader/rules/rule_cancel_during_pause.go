@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"time"
 
 	"example.com/retrykata/grader/evidence"
 	"example.com/retrykata/grader/model"
@@ -78,6 +79,15 @@ func cancelledInCall(rule, name string, n int) *space.Value {
 	})
 }
 
+// callsBefore counts the calls that had started by an instant, but at least the first.
+func callsBefore(r *model.Run, instant time.Duration) int {
+	n := 1
+	for n < len(r.Calls) && r.Calls[n].Start <= instant {
+		n++
+	}
+	return n
+}
+
 var returnedLate = &evidence.Symptom{}
 
 func checkPromptReturn(r *model.Run) *evidence.Finding {
@@ -102,5 +112,5 @@ func checkPromptReturn(r *model.Run) *evidence.Finding {
 	if r.Pauses() > 0 && r.Pause(r.Pauses()) == 0 {
 		found.Hint = "when a pause takes no time, what still makes Do notice that ctx has ended?"
 	}
-	return found.Span("then waits", due-ended, r.End-ended)
+	return found.Span("then waits", due-ended, r.End-ended).About(evidence.ExtraWait, callsBefore(r, ended))
 }

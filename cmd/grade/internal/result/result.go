@@ -47,6 +47,7 @@ type Result struct {
 	Versions    Versions             `json:"versions"`
 	Protections Protections          `json:"protections"`
 	Checks      Checks               `json:"checks"`
+	Sources     []Source             `json:"sources,omitempty"`
 }
 
 // A Reading tells weak answers from strong ones, which points do not.
@@ -75,7 +76,8 @@ type Rule struct {
 	BlockedBy string               `json:"blocked_by,omitempty"`
 	Scenario  *evidence.Evidence   `json:"scenario,omitempty"`
 	Faults    []Fault              `json:"faults,omitempty"` // in the test round
-	Lines     []submission.Problem `json:"lines,omitempty"`  // where it crashed, hung, leaked or raced
+	Lines     []submission.Problem `json:"lines,omitempty"`  // where it went wrong, the most telling first
+	Replay    *Replay              `json:"replay,omitempty"`
 }
 
 // Submission says what was graded.
@@ -141,4 +143,14 @@ func (r *Result) ToFix() []Rule {
 		open[i] = r.Rule(id)
 	}
 	return open
+}
+
+// FirstFailed returns the first rule to fix that has a failing scenario.
+func (r *Result) FirstFailed() (rule Rule, found bool) {
+	for _, open := range r.ToFix() {
+		if open.Status == judge.Fail {
+			return open, true
+		}
+	}
+	return Rule{}, false
 }
