@@ -29,7 +29,7 @@ func (p Progress) Write(w io.Writer) error {
 		s.line(strings.Repeat("─", width))
 	}
 	s.summary(p.Now)
-	if failed, found := p.Now.FirstFailed(); found && p.Replay {
+	if failed, found := p.Now.FirstFailed(); found && p.Replay && failed.Faults == nil {
 		s.line()
 		if err := s.send(w); err != nil {
 			return err
