@@ -19,6 +19,9 @@ type leakFinder struct {
 
 func (l *leakFinder) reset() { l.known = nil }
 
+// stopDumping leaves later leaks to the count of goroutines alone.
+func (l *leakFinder) stopDumping() { l.found = enoughLeaks }
+
 func (l *leakFinder) prepare() {
 	if l.known == nil && l.found < enoughLeaks {
 		l.known = goleak.IgnoreCurrent()

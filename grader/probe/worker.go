@@ -65,9 +65,14 @@ func (p *player) work(job func()) bool {
 	return p.await(p.worker.done)
 }
 
-// whereStuck returns the stacks for the first hangs. Later ones are the same hang again.
+// enoughHangs is where the dumping of stacks stops. Each hang leaves a goroutine
+// behind, so each dump costs more than the last, and shows the same hang again.
+const enoughHangs = 25
+
+// whereStuck returns the stacks for the first hangs.
 func (p *player) whereStuck() string {
-	if p.hangs++; p.hangs > 25 {
+	if p.hangs++; p.hangs > enoughHangs {
+		p.leaks.stopDumping()
 		return ""
 	}
 	return stacksUpTo(4*maxStack, true)
