@@ -82,7 +82,7 @@ func Right() []Answer {
 
 // Wrong returns the answers with one mistake each.
 func Wrong() (answers []Answer) {
-	for _, name := range append(list("wrong/*.txtar"), list("wrong/for-tests/*.txtar")...) {
+	for _, name := range list("wrong/*.txtar") {
 		for _, answer := range edits(name) {
 			answer.Rule = stem(name)
 			answer.Name = answer.Rule + "/" + answer.Name

@@ -1,12 +1,9 @@
 package corpus
 
 import (
-	"io/fs"
 	"path"
 
 	"github.com/rogpeppe/go-internal/txtar"
-
-	"example.com/retrykata"
 )
 
 // SourceOf returns the source of the reference, or of an edit, by the name that Right or Wrong gives it.
@@ -16,18 +13,14 @@ func SourceOf(name string) string {
 		return Reference()
 	}
 	rule, edit := path.Split(name)
-	patterns := []string{"freedoms*.txtar"}
+	pattern := "freedoms*.txtar"
 	if rule != "" {
-		file := path.Clean(rule) + ".txtar"
-		patterns = []string{"wrong/" + file, "wrong/for-tests/" + file}
+		pattern = "wrong/" + path.Clean(rule) + ".txtar"
 	}
-	for _, pattern := range patterns {
-		archives, _ := fs.Glob(retrykata.Source, dir+pattern)
-		for _, archive := range archives {
-			for _, file := range txtar.Parse([]byte(read(archive))).Files {
-				if file.Name == edit {
-					return Edit(string(file.Data)).Source
-				}
+	for _, archive := range list(pattern) {
+		for _, file := range txtar.Parse([]byte(read(archive))).Files {
+			if file.Name == edit {
+				return Edit(string(file.Data)).Source
 			}
 		}
 	}
