@@ -77,6 +77,7 @@ func median(times []time.Duration) float64 {
 // BenchmarkEditToVerdict takes its turns in rounds, so that a noisy machine slows all alike.
 func BenchmarkEditToVerdict(b *testing.B) {
 	grade, right, wrong := buildGrade(b), corpus.Reference(), corpus.Wrong()
+	half := corpus.HalfFinished()
 	bench, watched := newWorkbench(b), newWorkbench(b)
 	watched.edit(right)
 	watch := command(watched.dir, grade, "watch")
@@ -94,6 +95,7 @@ func BenchmarkEditToVerdict(b *testing.B) {
 		note("plain", bench.time(right, 0, "go", "test"))
 		note("grade", bench.time(right, 0, grade))
 		note("failing", bench.time(wrong[round*17%len(wrong)].Source, 1, grade))
+		note("half", bench.time(half[round*17%len(half)].Source, 1, grade))
 		start := time.Now()
 		watched.edit(right)
 		require.Contains(b, awaitReport(reports), "100/100")
@@ -112,6 +114,7 @@ func BenchmarkEditToVerdict(b *testing.B) {
 	b.ReportMetric(median(times["race"])/median(times["grade"]), "x-race")
 	b.ReportMetric(median(times["plain"])/median(times["grade"]), "x-plain")
 	b.ReportMetric(median(times["failing"])/median(times["grade"]), "failing/passing")
+	b.ReportMetric(median(times["half"])/median(times["grade"]), "half/passing")
 }
 
 // BenchmarkClass grades 200 different answers. Each round also runs go test -race on 20, two at a time.
