@@ -22,8 +22,9 @@ import (
 // It plays on a fake clock in the test's own process, so a debugger works. That
 // leaves out other types than these, and what takes a process of its own: a fixed
 // seed, an endless loop, a crash, a goroutine or timer kept from one test to the
-// next. Without -race, concurrency can fail but not pass. Leaks are looked for in
-// the whole process, so do not run it beside parallel tests.
+// next. Calls of Do overlap only for concurrency, which without -race can fail but
+// not pass. Leaks are looked for in the whole process, so do not run it beside
+// parallel tests.
 func Run[Policy any](
 	t *testing.T,
 	do func(context.Context, Policy, func(context.Context) (int, error)) (int, error),
@@ -32,17 +33,34 @@ func Run[Policy any](
 	t.Helper()
 	player := inprocess.NewPlayer(t, inprocess.Subject(do, wrap))
 	// Stage by stage, so that a crash in one leaves the results of those before it.
-	for _, group := range rules.ByStage(rules.All()) {
-		grade := sync.OnceValues(func() (judge.Outcome, error) { return judge.NewPlan(group.Rules).Grade(player.Play) })
-		for i, rule := range group.Rules {
-			t.Run(rule.ID, func(t *testing.T) {
-				outcome, err := grade()
-				if err != nil {
-					t.Fatal(err)
-				}
-				report(t, outcome.Verdicts[i])
-			})
+	var together []rules.Rule
+	for _, stage := range rules.ByStage(rules.All()) {
+		var apart []rules.Rule
+		for _, rule := range stage.Rules {
+			if rule.FindsRaces {
+				together = append(together, rule)
+			} else {
+				apart = append(apart, rule)
+			}
 		}
+		runRules(t, apart, player.PlayApart)
+	}
+	// Callers overlap last of all, since a lock that they jam stays held.
+	runRules(t, together, player.Play)
+}
+
+// runRules grades the rules at once, when the first of their subtests is run.
+func runRules(t *testing.T, group []rules.Rule, play judge.Player) {
+	t.Helper()
+	grade := sync.OnceValues(func() (judge.Outcome, error) { return judge.NewPlan(group).Grade(play) })
+	for i, rule := range group {
+		t.Run(rule.ID, func(t *testing.T) {
+			outcome, err := grade()
+			if err != nil {
+				t.Fatal(err)
+			}
+			report(t, outcome.Verdicts[i])
+		})
 	}
 }
 

@@ -194,7 +194,9 @@ func TestMachineWhereARaceBuildDoesNotRun(t *testing.T) {
 	succeed(t, compile)
 	w.always = []string{alteredGo(t, "link", `
 		"$real" "$@" || exit
-		case "$*" in *-race*main.a) if [ -e '`+dying+`' ]; then cp '`+dying+`' probe; fi; esac`)}
+		case "$*" in *-race*main.a) ;; *) exit 0; esac
+		while [ "$1" != -o ]; do shift; done
+		if [ -e '`+dying+`' ]; then cp '`+dying+`' "$2"; fi`)}
 
 	w.withoutADetector(w.grade("retry.go"))
 	require.NoError(t, os.Remove(dying))
@@ -310,7 +312,7 @@ func TestMachineWithLessAndLessToConfineWith(t *testing.T) {
 	succeed(t, w.command(nil, "scorecard", "retry.go"))
 
 	without(t, "seccomp")
-	assert.Equal(t, result.Protections{Screen: true, Limits: true, Sandbox: []string{}}, protections())
+	assert.Equal(t, result.Protections{Screen: true, Limits: true}, protections())
 	w.stops(w.command(nil, "scorecard", "retry.go"), "could write a file and start a process")
 	assert.Contains(t, succeed(t, w.command(nil, "scorecard", "retry.go", "--unconfined")), "50 of 50")
 }

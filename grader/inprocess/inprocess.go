@@ -4,6 +4,7 @@ package inprocess
 import (
 	"context"
 	"runtime"
+	"slices"
 	"testing"
 	"testing/synctest"
 
@@ -46,11 +47,22 @@ func NewPlayer(t *testing.T, subject probe.Subject) *Player { return &Player{t: 
 
 // Play is a judge.Player.
 func (p *Player) Play(batch []scenario.Scenario) ([]*scenario.Trace, error) {
+	return p.playUnless(batch, func(scenario.Scenario) bool { return false })
+}
+
+// PlayApart is a judge.Player that skips scenarios in which calls of Do overlap.
+func (p *Player) PlayApart(batch []scenario.Scenario) ([]*scenario.Trace, error) {
+	return p.playUnless(batch, func(s scenario.Scenario) bool {
+		return s.Concurrent || slices.ContainsFunc(s.Runs, func(r scenario.Run) bool { return r.Inside })
+	})
+}
+
+func (p *Player) playUnless(batch []scenario.Scenario, skip func(scenario.Scenario) bool) ([]*scenario.Trace, error) {
 	traces := make([]*scenario.Trace, len(batch))
 	var here []scenario.Scenario
 	results := collector{player: p}
 	for i, s := range batch {
-		if p.stalled || s.Process == scenario.SecondProcess || s.Process == scenario.LaterProcess {
+		if p.stalled || skip(s) || s.Process == scenario.SecondProcess || s.Process == scenario.LaterProcess {
 			traces[i] = &scenario.Trace{Abort: scenario.Skipped}
 			continue
 		}

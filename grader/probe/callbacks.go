@@ -22,7 +22,9 @@ func (r *run) call(ctx context.Context, argument int) (int, error) {
 	step := r.Step(n)
 	err := step.Err.Build()
 	if step.Secondhand {
+		r.mu.Lock()
 		err = r.secondhand[step.Err]
+		r.mu.Unlock()
 	}
 	sawDone := r.work(ctx, n, step.Takes)
 	thrown := panicValue(step.Panic)
@@ -71,7 +73,7 @@ func (r *run) enter(ctx context.Context, argument int) (n int) {
 	}
 	r.stage.noteCall()
 	if hasDeadline {
-		call.Deadline = deadline.Sub(r.start)
+		call.Deadline = deadline.Sub(*r.start.Load())
 	}
 	call.Start = r.now()
 	expired := r.Context.Deadline != 0 && call.Start >= r.Context.Deadline

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"example.com/retrykata/grader/scenario"
@@ -15,20 +16,23 @@ import (
 // a shared one would order the callers and hide their races.
 type run struct {
 	scenario.Run
-	stage      *stage
-	index      int
-	argument   int                    // its number; 0 is the zero value
-	secondhand map[scenario.Err]error // what another Do made of each error
+	stage    *stage
+	index    int
+	argument int // its number; 0 is the zero value
 
-	mu      sync.Mutex
-	start   time.Time
-	ctx     context.Context
-	cancel  context.CancelCauseFunc
-	cleanup []func() bool
-	errs    []error // what each finished call returned
-	looks   int     // calls of Done since the call that Context.At names
-	thrown  any     // what fn panicked with
-	record  scenario.Record
+	// An answer that drops its context can get a call credited to another run, even one
+	// that is only now beginning. That must not look like a race of the answer's.
+	start atomic.Pointer[time.Time]
+
+	mu         sync.Mutex
+	secondhand map[scenario.Err]error // what another Do made of each error
+	ctx        context.Context
+	cancel     context.CancelCauseFunc
+	cleanup    []func() bool
+	errs       []error // what each finished call returned
+	looks      int     // calls of Done since the call that Context.At names
+	thrown     any     // what fn panicked with
+	record     scenario.Record
 }
 
 // runKey finds the run in its context.
@@ -38,23 +42,26 @@ var errCause = errors.New("custom cause")
 
 func newRun(st *stage, script scenario.Run, index int) *run {
 	argument := [...]int{scenario.OwnArgument: index + 1, scenario.SharedArgument: 1, scenario.ZeroArgument: 0}
-	return &run{
-		Run: script, stage: st, index: index, argument: argument[script.Argument], start: time.Now(),
+	r := &run{
+		Run: script, stage: st, index: index, argument: argument[script.Argument],
 		record: scenario.Record{Cancelled: scenario.Never, Frozen: scenario.Never},
 	}
+	r.start.Store(new(time.Now()))
+	return r
 }
 
-func (r *run) now() time.Duration { return time.Since(r.start) }
+func (r *run) now() time.Duration { return time.Since(*r.start.Load()) }
 
 func (r *run) perform() {
+	secondhand := map[scenario.Err]error{}
 	for _, step := range r.Script {
 		if step.Secondhand {
-			if r.secondhand == nil {
-				r.secondhand = map[scenario.Err]error{}
-			}
-			r.secondhand[step.Err] = r.stage.giveUpOn(step.Err.Build())
+			secondhand[step.Err] = r.stage.giveUpOn(step.Err.Build())
 		}
 	}
+	r.mu.Lock()
+	r.secondhand = secondhand
+	r.mu.Unlock()
 	time.Sleep(r.After)
 	if r.Inside {
 		r.stage.inAnotherDo(r.performIn)
@@ -83,7 +90,7 @@ func (r *run) performIn(parent context.Context) {
 func (r *run) begin(parent context.Context) context.Context {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.start = time.Now()
+	r.start.Store(new(time.Now()))
 	if r.Context.Background {
 		return parent
 	}
