@@ -47,7 +47,14 @@ type Exam struct {
 // Run builds a submission and has it judged. An error of the submission's own
 // is a *submission.Fault. The program's files are gone by the time it is returned.
 func (m *Machine) Run(ctx context.Context, s *submission.Submission, judge Judge) (*build.Program, error) {
-	program, inDoubt, err := m.attempt(ctx, s, judge)
+	return m.fairly(ctx, func() (*build.Program, bool, error) { return m.attempt(ctx, s, judge) })
+}
+
+// fairly makes an attempt, and checks the machine before it lets a doubtful or failed one stand.
+func (m *Machine) fairly(
+	ctx context.Context, attempt func() (program *build.Program, inDoubt bool, err error),
+) (*build.Program, error) {
+	program, inDoubt, err := attempt()
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -61,7 +68,7 @@ func (m *Machine) Run(ctx context.Context, s *submission.Submission, judge Judge
 		return nil, err
 	}
 	if failed { // whatever it was has passed
-		program, _, err = m.attempt(ctx, s, judge)
+		program, _, err = attempt()
 	}
 	return program, withAdvice(err)
 }

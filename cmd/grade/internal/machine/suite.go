@@ -9,7 +9,6 @@ import (
 	"example.com/retrykata/cmd/grade/internal/play"
 	"example.com/retrykata/cmd/grade/internal/scratch"
 	"example.com/retrykata/cmd/grade/internal/screen"
-	"example.com/retrykata/cmd/grade/internal/submission"
 	"example.com/retrykata/cmd/grade/internal/suite"
 )
 
@@ -20,23 +19,7 @@ type SuiteJudge func(context.Context, *play.SuiteRunner) error
 func (m *Machine) RunSuite(
 	ctx context.Context, kit *build.SuiteKit, s *suite.Suite, judge SuiteJudge,
 ) (*build.Program, error) {
-	program, inDoubt, err := m.attemptSuite(ctx, kit, s, judge)
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	_, isFault := errors.AsType[*submission.Fault](err)
-	failed := err != nil && !isFault
-	if !inDoubt && !failed {
-		return program, err
-	}
-
-	if err := m.check(ctx); err != nil {
-		return nil, err
-	}
-	if failed { // whatever it was has passed
-		program, _, err = m.attemptSuite(ctx, kit, s, judge)
-	}
-	return program, withAdvice(err)
+	return m.fairly(ctx, func() (*build.Program, bool, error) { return m.attemptSuite(ctx, kit, s, judge) })
 }
 
 func (m *Machine) attemptSuite(

@@ -44,29 +44,38 @@ var environment = []string{
 	"GORACE=atexit_sleep_ms=0", // or each os.Exit(0) costs a second, where the child can read this
 }
 
-func (c *child) start(cmd *exec.Cmd, jail sandbox.Jail, scenarios []scenario.Scenario) (err error) {
+// launch starts the process in the jail, with files for what it writes, and returns its standard input.
+func (c *child) launch(cmd *exec.Cmd, jail sandbox.Jail) (input io.WriteCloser, err error) {
 	dir := filepath.Dir(cmd.Path)
 	c.traces, err = os.CreateTemp(dir, "traces")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	c.output, err = os.CreateTemp(dir, "output")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	cmd.Dir = dir
 	cmd.Env = environment
 	cmd.Stdout = c.traces
 	cmd.Stderr = c.output
-	input, err := cmd.StdinPipe()
+	input, err = cmd.StdinPipe()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	c.Process, err = jail.Start(cmd)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	c.cmd = cmd
+	return input, nil
+}
+
+func (c *child) start(cmd *exec.Cmd, jail sandbox.Jail, scenarios []scenario.Scenario) error {
+	input, err := c.launch(cmd, jail)
+	if err != nil {
+		return err
+	}
 	c.hangUp = input
 	go func() {
 		frames := bufio.NewWriter(input)

@@ -5,9 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -63,29 +61,11 @@ func (r *SuiteRunner) runOnce(ctx context.Context, o order.Order, limit time.Dur
 	return c.suiteRun(bill), nil
 }
 
-func (c *child) startSuite(cmd *exec.Cmd, jail sandbox.Jail, o order.Order) (err error) {
-	dir := filepath.Dir(cmd.Path)
-	c.traces, err = os.CreateTemp(dir, "events")
+func (c *child) startSuite(cmd *exec.Cmd, jail sandbox.Jail, o order.Order) error {
+	input, err := c.launch(cmd, jail)
 	if err != nil {
 		return err
 	}
-	c.output, err = os.CreateTemp(dir, "output")
-	if err != nil {
-		return err
-	}
-	cmd.Dir = dir
-	cmd.Env = environment
-	cmd.Stdout = c.traces
-	cmd.Stderr = c.output
-	input, err := cmd.StdinPipe()
-	if err != nil {
-		return err
-	}
-	c.Process, err = jail.Start(cmd)
-	if err != nil {
-		return err
-	}
-	c.cmd = cmd
 	o.Filters = c.Filters
 	go func() { _ = json.NewEncoder(input).Encode(o) }() // if it fails, the child has died
 	return nil
