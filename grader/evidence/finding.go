@@ -49,7 +49,14 @@ type Finding struct {
 
 // In reports the symptom in a run.
 func (s *Symptom) In(r *model.Run, format string, args ...any) *Finding {
-	return &Finding{Symptom: s, Run: r, Message: fmt.Sprintf(format, args...), Hint: s.Hint, FollowUp: s.FollowUp, lastPause: r.Pauses()}
+	return &Finding{
+		Symptom:   s,
+		Run:       r,
+		Message:   fmt.Sprintf(format, args...),
+		Hint:      s.Hint,
+		FollowUp:  s.FollowUp,
+		lastPause: r.Pauses(),
+	}
 }
 
 // Hinting sets a hint that fits what was seen.

@@ -119,7 +119,8 @@ func pauseQuestion(r *model.Run, wrong int) Question {
 		return Question{}
 	}
 	return Question{
-		Ask:       fmt.Sprintf("Work out pause %d by hand for this policy, and then as your code does. Where do they part?", wrong),
+		Ask: fmt.Sprintf("Work out pause %d by hand for this policy, and then as your code does. "+
+			"Where do they part?", wrong),
 		GoodReply: "They find the step themselves, name the type of each number in it, and would pin it with a table test.",
 	}
 }

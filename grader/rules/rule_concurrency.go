@@ -98,8 +98,10 @@ func atOnce(name string, callers int, gap time.Duration) *space.Value {
 }
 
 var (
-	retryOnWritten = &evidence.Symptom{Hint: "Do has its own copy of the Policy: does it have its own copy of the array behind RetryOn?"}
-	race           = &evidence.Symptom{Whole: true}
+	retryOnWritten = &evidence.Symptom{
+		Hint: "Do has its own copy of the Policy: does it have its own copy of the array behind RetryOn?",
+	}
+	race = &evidence.Symptom{Whole: true}
 )
 
 func checkRetryOnKept(p *model.Play) *evidence.Finding {

@@ -72,7 +72,11 @@ func oddButValidPolicies() (points []space.Point) {
 	for _, tries := range []int{1, 2000} {
 		for _, delay := range []time.Duration{1, time.Hour} {
 			for _, limit := range []time.Duration{1, 24 * time.Hour} {
-				corner := validated.With(attemptsOf(invalidPolicy, tries), delayOf(invalidPolicy, delay), maxDelayOf(invalidPolicy, limit))
+				corner := validated.With(
+					attemptsOf(invalidPolicy, tries),
+					delayOf(invalidPolicy, delay),
+					maxDelayOf(invalidPolicy, limit),
+				)
 				points = append(points, corner.With(noGrowth, fullJitter), corner.With(tenfoldGrowth))
 			}
 		}

@@ -92,7 +92,8 @@ func checkHook(r *model.Run, n int, timed bool) *evidence.Finding {
 		return wrongHook.In(r, "OnRetry was not given the error that call %d returned", n).About(evidence.HookInput, n)
 	case timed && !model.Near(told, r.Pause(n)) && !model.Near(r.Pause(n), told):
 		return wrongHook.In(r, "OnRetry was told %s, but pause %d lasted %s", evidence.Brief(hook.Pause), n, evidence.Brief(r.Pause(n))).
-			Span("hook is told", r.Pause(n), hook.Pause).About(evidence.HookInput, n)
+			Span("hook is told", r.Pause(n), hook.Pause).
+			About(evidence.HookInput, n)
 	}
 	return nil
 }

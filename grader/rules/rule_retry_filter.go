@@ -74,8 +74,10 @@ var (
 
 	noFilter       = enabling(filterOf(retryFilter, "with neither RetryOn nor RetryIf", scenario.NoPredicate))
 	onlyRetryIf    = enabling(filterOf(retryFilter, "with only RetryIf", scenario.AcceptsConn))
-	severalEntries = filterOf(retryFilter, "with several entries in RetryOn", scenario.NoPredicate, errQuota, errConn, errBusy, errConn)
-	nilEntry       = filterOf(retryFilter, "with a nil entry in RetryOn", scenario.NoPredicate, errQuota, scenario.Err{}, errConn)
+	severalEntries = filterOf(retryFilter, "with several entries in RetryOn",
+		scenario.NoPredicate, errQuota, errConn, errBusy, errConn)
+	nilEntry = filterOf(retryFilter, "with a nil entry in RetryOn",
+		scenario.NoPredicate, errQuota, scenario.Err{}, errConn)
 
 	retryOnAndRefusingPredicate = filterOf(retryFilter, "when only RetryOn accepts", scenario.AcceptsNone, errConn)
 	onlyThePredicateAccepts     = filterOf(retryFilter, "when only RetryIf accepts", scenario.AcceptsConn, errBusy)

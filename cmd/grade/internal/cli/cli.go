@@ -30,7 +30,14 @@ func Run(source fs.FS) int {
 	defer stop()
 
 	root := gradeCommand()
-	root.AddCommand(watchCommand(), explainCommand(), startCommand(), scorecardCommand(), classCommand(), gradescopeCommand(source))
+	root.AddCommand(
+		watchCommand(),
+		explainCommand(),
+		startCommand(),
+		scorecardCommand(),
+		classCommand(),
+		gradescopeCommand(source),
+	)
 	root.AddCommand(replayCommand())
 	root.SilenceErrors, root.SilenceUsage = true, true
 	switch err := root.ExecuteContext(ctx); {

@@ -31,7 +31,8 @@ func gradescopeCommand(source fs.FS) *cobra.Command {
 			if err := autograder.Write(out, source, asked); err != nil {
 				return err
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Upload %s, and set the autograder's points to %d.\n", out, rules.Points(selected))
+			points := rules.Points(selected)
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Upload %s, and set the autograder's points to %d.\n", out, points)
 			return err
 		},
 	}

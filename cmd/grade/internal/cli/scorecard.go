@@ -54,7 +54,8 @@ func scorecardCommand() *cobra.Command {
 	}
 	chosen.bind(cmd)
 	bindUnconfined(cmd)
-	cmd.Flags().StringSliceVar(&names, "asked", nil, "the `questions` asked: last-error, jitter, cap, cancellation, idempotency, other, or none")
+	cmd.Flags().StringSliceVar(&names, "asked", nil,
+		"the `questions` asked: last-error, jitter, cap, cancellation, idempotency, other, or none")
 	cmd.Flags().StringVar(&out, "out", "", "write the sheet to this `file`")
 	complete(cmd, "asked", scorecard.Names())
 	return cmd

@@ -57,7 +57,8 @@ func (s *sheet) timeline(rows []evidence.Row) {
 		row := rows[i]
 		if !fitsTable(row) {
 			s.wrap(margin+row.Label+", want: ", len(margin)+2, row.Want)
-			s.wrap(margin+row.Label+", got:  ", len(margin)+2, strings.ReplaceAll(row.Got, `\n`, "; ")) // joined errors have line breaks
+			got := strings.ReplaceAll(row.Got, `\n`, "; ") // joined errors have line breaks
+			s.wrap(margin+row.Label+", got:  ", len(margin)+2, got)
 			continue
 		}
 		line := cells(row.Label, row.Want, row.Got) + blocks("█", drawn.Right) +

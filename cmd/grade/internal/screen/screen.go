@@ -98,7 +98,8 @@ func Imports(s *submission.Submission) (paths []string) {
 func Exits(s *submission.Submission) (lines []submission.Problem) {
 	for _, file := range s.Files {
 		ast.Inspect(file.Syntax, func(node ast.Node) bool {
-			if call, ok := node.(*ast.SelectorExpr); ok && (call.Sel.Name == "Exit" || strings.HasPrefix(call.Sel.Name, "Fatal")) {
+			call, ok := node.(*ast.SelectorExpr)
+			if ok && (call.Sel.Name == "Exit" || strings.HasPrefix(call.Sel.Name, "Fatal")) {
 				lines = append(lines, file.At(call.Pos(), ""))
 			}
 			fn, ok := node.(*ast.FuncDecl)
