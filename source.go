@@ -1,12 +1,12 @@
-// Package retrykata holds the files that an installed command needs from outside
-// its own folder. It is not public API.
+// Package retrykata holds the module's own source, which an installed command
+// needs far from the checkout. It is not public API.
 package retrykata
 
 import "embed"
 
-// Source is the module's files, the grader with its corpus, and the reference, by their paths in the module.
+// Source is all that the command is built from, by path in the module.
 //
-//go:embed source.go go.mod go.sum solution/retry.go grader/*/*.go grader/corpus/testdata
+//go:embed source.go go.mod go.sum cmd/grade/main.go grader internal solution
 var Source embed.FS
 
 // Reference is the source of the reference answer.

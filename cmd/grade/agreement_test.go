@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/grader/corpus"
 	"example.com/retrykata/grader/judge"
+	"example.com/retrykata/internal/corpus"
 )
 
 var agreeEvery = flag.Int("agree-every", 8, "compare go test with grade on every nth answer of the corpus")

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/grader/corpus"
+	"example.com/retrykata/internal/corpus"
 )
 
 func browser(t *testing.T) context.Context {

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/grader/corpus"
+	"example.com/retrykata/internal/corpus"
 )
 
 // writeZip streams the members, since a child's peak memory starts from its parent's.

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/grader/corpus"
+	"example.com/retrykata/internal/corpus"
 )
 
 var classSize = flag.Int("class", 8, "how many students the mixed class has")

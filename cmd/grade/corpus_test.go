@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/cmd/grade/internal/result"
-	"example.com/retrykata/grader/corpus"
 	"example.com/retrykata/grader/judge"
 	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/internal/corpus"
+	"example.com/retrykata/internal/grading/result"
 )
 
 // gradeAll grades each answer in a parallel subtest. A result is nil if -run left it out.

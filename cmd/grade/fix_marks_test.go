@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/cmd/grade/internal/assignment"
-	"example.com/retrykata/cmd/grade/internal/result"
+	"example.com/retrykata/internal/grading/result"
+	"example.com/retrykata/internal/rounds/assignment"
 )
 
 // storedFixPack is as a user keeps it, and must never be written anew. Its tickets are for success

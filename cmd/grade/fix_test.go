@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/cmd/grade/internal/assignment"
-	"example.com/retrykata/cmd/grade/internal/result"
-	"example.com/retrykata/grader/corpus"
+	"example.com/retrykata/internal/corpus"
+	"example.com/retrykata/internal/grading/result"
+	"example.com/retrykata/internal/rounds/assignment"
 )
 
 var seeds = flag.Int("seeds", 1, "check the fix packs of this many seeds")

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/grader/corpus"
+	"example.com/retrykata/internal/corpus"
 )
 
 // reportOn grades an answer that ignores the cap and prints markup, to a file.

@@ -6,15 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/cmd/grade/internal/assignment"
-	"example.com/retrykata/cmd/grade/internal/gomod"
-	"example.com/retrykata/cmd/grade/internal/pack"
-	"example.com/retrykata/cmd/grade/internal/screen"
-	"example.com/retrykata/grader/corpus"
 	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/internal/corpus"
+	"example.com/retrykata/internal/grading/screen"
+	"example.com/retrykata/internal/rounds/assignment"
+	"example.com/retrykata/internal/rounds/pack"
 )
 
 // Each of these keeps a file true to its source. go test ./cmd/grade -update rewrites them.
@@ -27,15 +25,6 @@ func TestGeneratedTask(t *testing.T) {
 		// Go files are the candidate's to change, so only CI insists on them.
 		if filepath.Ext(name) != ".go" || *slow {
 			golden(t, path, string(want))
-		}
-	}
-}
-
-func TestThePacksModuleHasTheProjectsVersions(t *testing.T) {
-	project := readFile(t, root(t), "go.mod")
-	for line := range strings.Lines(string(gomod.Kata()["go.mod"])) {
-		if strings.HasPrefix(line, "\t") {
-			assert.Contains(t, project, line, "kata.mod must name the project's versions")
 		}
 	}
 }

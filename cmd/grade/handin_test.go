@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"example.com/retrykata/cmd/grade/internal/result"
-	"example.com/retrykata/grader/corpus"
+	"example.com/retrykata/internal/corpus"
+	"example.com/retrykata/internal/grading/result"
 )
 
 // A handIn is files, and the path among them that is given to grade.

@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/retrykata"
-	"example.com/retrykata/cmd/grade/internal/result"
-	"example.com/retrykata/cmd/grade/internal/submission"
-	"example.com/retrykata/grader/corpus"
 	"example.com/retrykata/grader/judge"
+	"example.com/retrykata/internal/corpus"
+	"example.com/retrykata/internal/grading/result"
+	"example.com/retrykata/internal/grading/submission"
 )
 
 // The shares of one-mistake answers that docs/grading.md promises, in percent.
@@ -89,7 +89,7 @@ var editOf = regexp.MustCompile(`(?m)^from: .*$`)
 
 // originalOf returns the right answer that a wrong one is an edit of.
 func originalOf(t *testing.T, answer corpus.Answer) string {
-	data, err := retrykata.Source.ReadFile("grader/corpus/testdata/wrong/" + answer.Rule + ".txtar")
+	data, err := retrykata.Source.ReadFile("internal/corpus/testdata/wrong/" + answer.Rule + ".txtar")
 	require.NoError(t, err)
 	files := txtar.Parse(data).Files
 	i := slices.IndexFunc(files, func(file txtar.File) bool { return answer.Rule+"/"+file.Name == answer.Name })

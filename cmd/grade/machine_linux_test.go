@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/cmd/grade/internal/result"
-	"example.com/retrykata/grader/corpus"
+	"example.com/retrykata/internal/corpus"
+	"example.com/retrykata/internal/grading/result"
 )
 
 // Each of these tests gives a right answer to a sick machine.

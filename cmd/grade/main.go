@@ -2,15 +2,9 @@
 package main
 
 import (
-	"embed"
 	"os"
 
-	"example.com/retrykata/cmd/grade/internal/cli"
+	"example.com/retrykata/internal/cli"
 )
 
-// source lets an installed command write an autograder that builds itself.
-//
-//go:embed main.go internal
-var source embed.FS
-
-func main() { os.Exit(cli.Run(source)) }
+func main() { os.Exit(cli.Run()) }

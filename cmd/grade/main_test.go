@@ -16,8 +16,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/cmd/grade/internal/files"
-	"example.com/retrykata/cmd/grade/internal/result"
+	"example.com/retrykata/internal/files"
+	"example.com/retrykata/internal/grading/result"
 )
 
 var (

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/cmd/grade/internal/result"
-	"example.com/retrykata/grader/corpus"
+	"example.com/retrykata/internal/corpus"
+	"example.com/retrykata/internal/grading/result"
 )
 
 // laterGo returns the setting for a Go whose compiler has lost a flag that only the fast build uses.

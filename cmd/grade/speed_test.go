@@ -13,8 +13,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/cmd/grade/internal/gomod"
-	"example.com/retrykata/grader/corpus"
+	"example.com/retrykata/internal/corpus"
+	"example.com/retrykata/internal/gomod"
 )
 
 // baselineTest is the least that any grader built on go test can cost.

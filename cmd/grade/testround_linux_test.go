@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/retrykata"
-	"example.com/retrykata/cmd/grade/internal/result"
+	"example.com/retrykata/internal/grading/result"
 )
 
 func TestSuiteInTheOtherModes(t *testing.T) {

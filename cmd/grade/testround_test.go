@@ -17,11 +17,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/retrykata"
-	"example.com/retrykata/cmd/grade/internal/gomod"
-	"example.com/retrykata/cmd/grade/internal/lineup"
-	"example.com/retrykata/cmd/grade/internal/pack"
-	"example.com/retrykata/cmd/grade/internal/report"
-	"example.com/retrykata/cmd/grade/internal/result"
+	"example.com/retrykata/internal/gomod"
+	"example.com/retrykata/internal/grading/report"
+	"example.com/retrykata/internal/grading/result"
+	"example.com/retrykata/internal/rounds/pack"
+	"example.com/retrykata/internal/rounds/test/lineup"
 )
 
 func checkFullMarks(t testing.TB, r *result.Result) {

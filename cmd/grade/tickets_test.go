@@ -11,11 +11,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/cmd/grade/internal/assignment"
-	"example.com/retrykata/cmd/grade/internal/gomod"
-	"example.com/retrykata/cmd/grade/internal/pack"
-	"example.com/retrykata/grader/corpus"
 	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/internal/corpus"
+	"example.com/retrykata/internal/gomod"
+	"example.com/retrykata/internal/rounds/assignment"
+	"example.com/retrykata/internal/rounds/pack"
 )
 
 var tickets = flag.Bool("tickets", false, "run every ticket's test against every bug")

@@ -22,10 +22,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/cmd/grade/internal/assignment"
-	"example.com/retrykata/cmd/grade/internal/pack"
-	"example.com/retrykata/grader/corpus"
 	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/internal/corpus"
+	"example.com/retrykata/internal/rounds/assignment"
+	"example.com/retrykata/internal/rounds/pack"
 )
 
 // What becomes of a made-up student. The trip is graded on the core stage, into a column of 20 points.

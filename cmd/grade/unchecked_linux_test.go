@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/grader/corpus"
+	"example.com/retrykata/internal/corpus"
 )
 
 func TestWithoutARaceDetector(t *testing.T) {

@@ -14,11 +14,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/cmd/grade/internal/report"
-	"example.com/retrykata/cmd/grade/internal/result"
-	"example.com/retrykata/cmd/grade/internal/submission"
-	"example.com/retrykata/grader/corpus"
 	"example.com/retrykata/grader/judge"
+	"example.com/retrykata/internal/corpus"
+	"example.com/retrykata/internal/grading/report"
+	"example.com/retrykata/internal/grading/result"
+	"example.com/retrykata/internal/grading/submission"
 )
 
 // quickUnruly leaves out the answers that take seconds to reach a limit.

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/internal/grading"
+	"example.com/retrykata/internal/grading/report"
+	"example.com/retrykata/internal/grading/result"
+)
+
+func gradeCommand() *cobra.Command {
+	var (
+		chosen          selection
+		formatName, out string
+		minScore        int
+	)
+	cmd := &cobra.Command{
+		Use:   "grade [PATH]",
+		Short: "Grade an answer to the retry kata",
+		Long: `Grade an answer to the retry kata.
+
+PATH is a file, a folder, a clone, a zip, a tar.gz, or - for standard input.
+The default is ./task if there is one, else the current folder.
+
+Exit 0: every graded rule passed, or --min-score was reached.
+Exit 1: the submission fell short.
+Exit 2: wrong usage, or the grader could not do its job.`,
+		Version: grading.Version(),
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			path, byScore := pathOf(args), cmd.Flags().Changed("min-score")
+			format, err := report.Named(formatName)
+			if err != nil {
+				return err
+			}
+			grader, err := chosen.graderFor(cmd, path)
+			if err != nil {
+				return err
+			}
+			if err := checkMinScore(minScore, grader); err != nil {
+				return err
+			}
+			if err := checkOut(out, path); err != nil {
+				return err
+			}
+			r, err := gradePath(cmd.Context(), grader, path, cmd.InOrStdin())
+			if err != nil {
+				return err
+			}
+			if err := deliver(cmd, out, func(w io.Writer) error { return format(w, r) }); err != nil {
+				return err
+			}
+			if r.Status == result.Passed || byScore && r.Score >= minScore {
+				return nil
+			}
+			if byScore && r.Score+rules.Points(grader.Rules())-r.MaxScore >= minScore {
+				return fmt.Errorf("whether it reaches %d depends on what went unchecked: %s", minScore, grader.WhyUnchecked())
+			}
+			return errFellShort
+		},
+	}
+	chosen.bind(cmd)
+	chosen.bindHints(cmd)
+	cmd.Flags().StringVar(&formatName, "format", "text", "the report's `form`: text, json, junit, gradescope or html")
+	cmd.Flags().StringVar(&out, "out", "", "write the report to this `file`")
+	cmd.Flags().IntVar(&minScore, "min-score", 0, "exit 0 from this many `points` up")
+	complete(cmd, "format", report.Names())
+	return cmd
+}
+
+func checkMinScore(minScore int, grader *grading.Grader) error {
+	most := rules.Points(grader.Rules())
+	if minScore < 0 || minScore > most {
+		return fmt.Errorf("--min-score must be from 0 to %d, the most that these rules give", most)
+	}
+	if checked := most - rules.Points(grader.Uncheckable()); minScore > checked {
+		return fmt.Errorf("--min-score %d cannot be reached here, where only %d points can be checked: %s",
+			minScore, checked, grader.WhyUnchecked())
+	}
+	return nil
+}

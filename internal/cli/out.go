@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/retrykata/internal/grading/handin"
+	"example.com/retrykata/internal/grading/submission"
+)
+
+// checkOut keeps a slip of the hand from replacing an answer with a report: the one at path, or any other.
+func checkOut(out, path string) error {
+	existing, err := os.Stat(out)
+	if err != nil || !existing.Mode().IsRegular() {
+		return nil //nolint:nilerr // there is nothing to lose
+	}
+	if sameFile(out, path) || isWork(out) {
+		return fmt.Errorf("--out %s would overwrite a submission; name another file", out)
+	}
+	return nil
+}
+
+// isWork reports whether the loader could take a file for an answer or a part of one, under its own name or a link's.
+func isWork(name string) bool {
+	target, _ := filepath.EvalSymlinks(name)
+	for _, each := range []string{name, target} {
+		if strings.EqualFold(filepath.Ext(each), ".go") || submission.IsSource(each) || handin.IsArchive(each) {
+			return true
+		}
+	}
+	s, _ := submission.Load(name) // even one that does not parse
+	return s != nil && (s.HasDo() || s.Files[0].Syntax.Name.Name != "")
+}
+
+// deliver writes to the file out or, if there is none, to standard output.
+func deliver(cmd *cobra.Command, out string, write func(io.Writer) error) error {
+	if out == "" {
+		return write(cmd.OutOrStdout())
+	}
+	var text bytes.Buffer
+	err := write(&text)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(out, text.Bytes(), 0o666)
+}
+
+// deliverSheet is deliver for Markdown that people write in. A sheet's last
+// line is a seal, which no longer fits once anything has been added.
+func deliverSheet(cmd *cobra.Command, out string, write func(io.Writer) error) error {
+	if out == "" {
+		return write(cmd.OutOrStdout())
+	}
+	err := checkSealed(out)
+	if err != nil {
+		return err
+	}
+	return deliver(cmd, out, func(w io.Writer) error {
+		var sheet bytes.Buffer
+		err := write(&sheet)
+		if err != nil {
+			return err
+		}
+		_, err = w.Write(sealed(sheet.Bytes()))
+		return err
+	})
+}
+
+func checkSealed(name string) error {
+	info, err := os.Stat(name)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil //nolint:nilerr // there is nothing to lose
+	}
+	old, err := os.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	if !bytes.Equal(old, sealed(seal.ReplaceAll(old, nil))) {
+		return fmt.Errorf("--out %s may have notes in it, which would be lost; name another file, or remove it", name)
+	}
+	return nil
+}
+
+var seal = regexp.MustCompile(`\n<!-- as written by grade: [0-9a-f]+ -->\n$`)
+
+func sealed(sheet []byte) []byte {
+	sum := sha256.Sum256(sheet)
+	return fmt.Appendf(bytes.Clone(sheet), "\n<!-- as written by grade: %x -->\n", sum[:8])
+}

@@ -1,0 +1,50 @@
+// Package files writes files and folders.
+package files
+
+import (
+	"crypto/rand"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A Set is files' contents by slash-separated path.
+type Set map[string][]byte
+
+// AddSource adds the files below one of source's folders, leaving out tests.
+func (s Set) AddSource(source fs.FS, dir string) error {
+	return fs.WalkDir(source, dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		s[name], err = fs.ReadFile(source, name)
+		return err
+	})
+}
+
+// Write writes the set below dir.
+func (s Set) Write(dir string) error {
+	for name, data := range s {
+		if err := Replace(filepath.Join(dir, name), data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// DraftSuffix ends the name of a file that Replace has not finished.
+const DraftSuffix = ".grade-draft"
+
+// Replace makes a file appear whole or not at all, with any folders that it needs.
+func Replace(name string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	draft := filepath.Join(filepath.Dir(name), "."+rand.Text()+DraftSuffix)
+	defer os.Remove(draft)
+	if err := os.WriteFile(draft, data, 0o666); err != nil {
+		return err
+	}
+	return os.Rename(draft, name)
+}

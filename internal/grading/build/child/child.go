@@ -1,0 +1,166 @@
+// Package child is the main program that a submission is linked into. From
+// standard input it reads any seccomp filters, an empty frame, and the
+// scenarios. It writes traces to standard output, which like standard error is
+// a file. Only its source is used by the command.
+package child
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"example.com/retrykata/grader/probe"
+	"example.com/retrykata/grader/scenario"
+	"example.com/retrykata/internal/grading/build/child/confine"
+)
+
+var (
+	scenarios []scenario.Scenario
+	traceFile = os.Stdout
+	parent    = &link{traces: bufio.NewWriterSize(traceFile, 32<<10), output: os.Stderr}
+	started   atomic.Bool
+	ours      int // goroutines
+)
+
+// init runs before any of the submission's code, and takes the traces out of its reach.
+func init() {
+	input := bufio.NewReader(os.Stdin)
+	os.Stdin, os.Stdout = nil, os.Stderr
+	debug.SetMaxStack(8 << 20)
+
+	if err := installFilters(input); err != nil {
+		giveUp(err)
+	}
+	data, err := scenario.ReadFrame(input)
+	if err == nil {
+		scenarios, err = scenario.Decode(data)
+	}
+	if err != nil {
+		giveUp(err)
+	}
+	parent.Progressed() // from here on, a crash is the submission's
+	go awaitHangUp(input)
+	go watchInit()
+	ours = runtime.NumGoroutine()
+}
+
+func installFilters(input *bufio.Reader) error {
+	for {
+		filter, err := scenario.ReadFrame(input)
+		if err != nil || len(filter) == 0 {
+			return err
+		}
+		if err := confine.Install(filter); err != nil {
+			return os.NewSyscallError("seccomp", err)
+		}
+	}
+}
+
+// giveUp ends the process over a fault of the machine's. It says so by leaving
+// no traces at all, which a full disk cannot prevent and a submission cannot fake.
+// There may be no room for words either, so the exit code is 100 more than the error's number.
+func giveUp(err error) {
+	_ = traceFile.Truncate(0)
+	_, _ = parent.output.WriteString("\n" + err.Error() + "\n")
+	number, _ := errors.AsType[syscall.Errno](err)
+	syscall.Exit(100 + int(number))
+}
+
+// awaitHangUp reports where the submission is once the parent loses patience, or dies.
+func awaitHangUp(input *bufio.Reader) {
+	_, _ = input.ReadByte()
+	parent.Finished(scenario.Trace{Abort: scenario.Killed, Stack: probe.Stacks()})
+	syscall.Exit(1)
+}
+
+// watchInit allows the submission's init about two seconds of waiting.
+func watchInit() {
+	for idleLooks := 0; ; {
+		if time.Sleep(probe.Tick); started.Load() {
+			select {} // staying keeps the count of goroutines steady
+		}
+		if stacks := probe.Stacks(); probe.Idle(stacks) {
+			if idleLooks++; idleLooks == 100 {
+				parent.Finished(scenario.Trace{Abort: scenario.Stalled, Stack: stacks})
+				syscall.Exit(1)
+			}
+		}
+	}
+}
+
+// Exit ends the process at once, with exit code 0.
+func Exit() { syscall.Exit(0) }
+
+// Main plays the scenarios. It does not return.
+func Main(bubbles probe.Bubbles, subject probe.Subject) {
+	if runtime.NumGoroutine() > ours {
+		const here = "example.com/retrykata/internal/grading/build/child."
+		err := goleak.Find(goleak.IgnoreAnyFunction(here+"awaitHangUp"), goleak.IgnoreAnyFunction(here+"watchInit"))
+		if err != nil {
+			parent.initLeak = err.Error()[:min(len(err.Error()), 16<<10)]
+		}
+	}
+	started.Store(true)
+	parent.Progressed()
+
+	// Not on the main goroutine, which is tied to its thread during init.
+	go func() {
+		probe.Play(bubbles, subject, scenarios, parent)
+		syscall.Exit(0) // os.Exit would let the race detector choose the code
+	}()
+	select {}
+}
+
+// A link is the way back to the parent.
+type link struct {
+	mu       sync.Mutex
+	traces   *bufio.Writer
+	output   *os.File
+	frame    []byte
+	initLeak string
+}
+
+func (l *link) Progressed() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.write(nil)
+}
+
+func (l *link) Finished(trace scenario.Trace) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.initLeak != "" && trace.Abort == scenario.NotAborted {
+		trace.Leak = l.initLeak
+	}
+	trace.Printed, _ = l.output.Seek(0, io.SeekCurrent)
+	l.frame = trace.Append(l.frame[:0])
+	l.write(l.frame)
+}
+
+// Recorded makes the link a probe.Witness.
+func (l *link) Recorded(event scenario.Event, last bool) {
+	trace := scenario.Trace{Abort: scenario.Unfinished, Events: []scenario.Event{event}}
+	if !last {
+		l.Finished(trace)
+		return
+	}
+	trace.Abort = scenario.Killed
+	trace.Events = append(trace.Events, scenario.Event{Kind: scenario.Abandoned})
+	l.Finished(trace)
+	syscall.Exit(1)
+}
+
+func (l *link) write(frame []byte) {
+	if err := scenario.WriteFrame(l.traces, frame); err != nil {
+		giveUp(err)
+	}
+}

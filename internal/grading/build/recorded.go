@@ -1,0 +1,93 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"example.com/retrykata/internal/rounds/write/instrument"
+)
+
+// A replay needs a program with recording calls in it. A second link would add
+// half to a verdict's time, so the fast build links only that one, and has it
+// judged with recording off. The untouched source is compiled all the same, as a
+// recorded variable counts as used, and it is linked if the other cannot be.
+
+// twin returns a program for the same source with recording calls, in a folder of its own.
+func (p *Program) twin() (*Program, error) {
+	plan := instrument.New(p.source.Files)
+	if plan == nil {
+		return nil, errors.New("the source cannot be recorded")
+	}
+	twin := *p
+	twin.dir = filepath.Join(p.dir, "recorded")
+	twin.plan = plan
+	twin.CPU = 0
+	return &twin, os.MkdirAll(twin.dir, 0o700)
+}
+
+// buildTwin makes the twin the program, and reports whether that worked. An error means that nothing else will.
+func (p *Program) buildTwin(ctx context.Context) (built bool, err error) {
+	twin, noTwin := p.twin()
+	if noTwin != nil {
+		return false, nil //nolint:nilerr // the untouched source is built instead
+	}
+	twinCtx, stop := context.WithCancel(ctx)
+	defer stop()
+	var beside sync.WaitGroup
+	beside.Go(func() { built = twin.withEitherAdapter(twinCtx, twin.compile) == nil && twin.link(twinCtx) == nil })
+
+	// Without the adapter no generic function is instantiated, which halves the time.
+	untouched := p.sources(false)
+	delete(untouched, sourceName(len(p.source.Files)))
+	err = p.compile(ctx, untouched)
+	if err != nil {
+		stop()
+	}
+	beside.Wait()
+	if err != nil || !built {
+		return false, err
+	}
+	p.CPU = twin.CPU
+	p.recorded = twin
+	return true, nil
+}
+
+// buildUntouched builds the source as it is.
+func (p *Program) buildUntouched(ctx context.Context) error {
+	p.CPU = 0
+	if err := p.withEitherAdapter(ctx, p.compile); err != nil {
+		return err
+	}
+	return p.link(ctx)
+}
+
+// Recorded returns the path of a program that can record. A plain build makes it only now.
+func (p *Program) Recorded(ctx context.Context) (string, error) {
+	if p.recorded != nil {
+		return p.recorded.Path, nil
+	}
+	if !p.kit.Plain {
+		return "", errors.New("the source does not build with recording calls in it")
+	}
+	twin, err := p.twin()
+	if err != nil {
+		return "", err
+	}
+	twin.Path = filepath.Join(p.dir, "recorded-"+filepath.Base(p.Path))
+	if err := twin.buildPlain(ctx, nil); err != nil {
+		return "", err
+	}
+	p.recorded = twin
+	return twin.Path, nil
+}
+
+// Sites returns what the events of a recording refer to, or nil if there can be none.
+func (p *Program) Sites() []instrument.Site {
+	if p.recorded == nil {
+		return nil
+	}
+	return p.recorded.plan.Sites
+}

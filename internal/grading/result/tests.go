@@ -1,0 +1,34 @@
+package result
+
+import "example.com/retrykata/internal/grading/submission"
+
+// A Fault is, in the test round, one faulty implementation of a rule.
+type Fault struct {
+	Symptom  string `json:"symptom"`
+	CaughtBy string `json:"caught_by,omitempty"` // the first fair test that fails on it
+	How      string `json:"how,omitempty"`       // that test fails, hangs, has a data race…
+	Hint     string `json:"hint,omitempty"`      // if it got through
+}
+
+// An UnfairTest is a test or subtest that was left out, as it fails on a right implementation.
+type UnfairTest struct {
+	Name   string             `json:"name"`
+	Why    string             `json:"why"`
+	At     submission.Problem `json:"at"`
+	Output string             `json:"output,omitempty"`
+}
+
+func (r *Result) tameTests() {
+	for i := range r.UnfairTests {
+		test := &r.UnfairTests[i]
+		test.Name = Plain(test.Name, short)
+		test.At = tameProblems([]submission.Problem{test.At}, 1)[0]
+		test.Output = tameOutput(test.Output)
+	}
+	for _, rule := range r.Rules {
+		for i := range rule.Faults {
+			rule.Faults[i].CaughtBy = Plain(rule.Faults[i].CaughtBy, short)
+			rule.Faults[i].Hint = Plain(rule.Faults[i].Hint, long)
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package hunt
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"example.com/retrykata/internal/grading/build/harness/order"
+	"example.com/retrykata/internal/grading/play"
+	"example.com/retrykata/internal/grading/submission"
+	"example.com/retrykata/internal/rounds/test/lineup"
+)
+
+// mostSkips is how many subtests of one test are left out before all of it is.
+const mostSkips = 100
+
+// A failure is a run that did not pass on a right implementation.
+type failure struct {
+	play.SuiteRun
+	right lineup.Right
+	test  order.Test // as it was ordered, if the run ended in one
+}
+
+// An exclusion is a test, or some of its subtests, or TestMain's own checks, left out.
+type exclusion struct {
+	failure
+	subtests []string
+}
+
+// sift leaves out what has failed already, and then whatever else fails, until every right implementation passes.
+func (h *hunt) sift(ctx context.Context, failures []failure) error {
+	if err := h.pare(ctx, h.rights[0], failures); err != nil {
+		return err
+	}
+	rights := h.rights[1:]
+	for {
+		h.usual = 0
+		runs, err := each(ctx, rights, h.tryRight)
+		if err != nil {
+			return err
+		}
+		for _, run := range runs {
+			h.usual = max(h.usual, run.Cost)
+		}
+		failures = failed(runs)
+		if len(failures) == 0 {
+			return nil
+		}
+		for _, f := range failures {
+			if err := h.pare(ctx, f.right, []failure{f}); err != nil {
+				return err
+			}
+		}
+		rights = h.rights
+	}
+}
+
+func failed(runs []failure) []failure {
+	return slices.DeleteFunc(runs, func(run failure) bool { return run.Ending == play.Passed })
+}
+
+func (h *hunt) tryRight(ctx context.Context, right lineup.Right) (failure, error) {
+	run, err := h.run(ctx, h.fair, right.Member, runLimit)
+	f := failure{SuiteRun: run, right: right}
+	if err == nil && run.Ending != play.Passed && run.Test >= 0 {
+		f.test = h.fair.Tests[run.Test]
+	}
+	return f, err
+}
+
+// pare acts on some failures, and goes on until the suite passes on one right implementation.
+func (h *hunt) pare(ctx context.Context, right lineup.Right, failures []failure) error {
+	for {
+		for _, f := range failures {
+			if err := h.act(ctx, f); err != nil {
+				return err
+			}
+		}
+		next, err := h.tryRight(ctx, right)
+		if err != nil || next.Ending == play.Passed {
+			return err
+		}
+		failures = []failure{next}
+	}
+}
+
+// act changes the suite so that a failure does not happen again.
+func (h *hunt) act(ctx context.Context, f failure) error {
+	if f.Test == play.BeforeTests || f.Test == play.AfterTests && h.suite.Main == nil {
+		first, _, _ := strings.Cut(strings.TrimSpace(f.Output), "\n")
+		return submission.Broken("the suite %s outside any test, in init or TestMain, on a right implementation. %s",
+			f.Ending, first)
+	}
+	if f.Test == play.AfterTests {
+		if !h.fair.IgnoreMain {
+			h.leftOut = append(h.leftOut, exclusion{failure: f})
+		}
+		h.fair.IgnoreMain = true
+		return nil
+	}
+	place := slices.IndexFunc(h.fair.Tests, func(test order.Test) bool { return test.Index == f.test.Index })
+	if place < 0 || h.fair.Tests[place].InBubble != f.test.InBubble {
+		return nil // another failure has seen to it
+	}
+	realTime, err := h.needsRealTime(ctx, f)
+	if err != nil {
+		return err
+	}
+	if realTime {
+		h.fair.Tests[place].InBubble = false
+		return nil
+	}
+	h.exclude(f, place)
+	return nil
+}
+
+// needsRealTime reports whether a test failed only for being put in a bubble. A check that fails on
+// another implementation than the reference is no sign of that, and in real time might pass by luck.
+func (h *hunt) needsRealTime(ctx context.Context, f failure) (bool, error) {
+	if !f.test.InBubble || f.Ending == play.Failed && f.right != h.rights[0] {
+		return false, nil
+	}
+	outside := f.test
+	outside.InBubble = false
+	run, err := h.run(ctx, alone(outside), f.right.Member, runLimit)
+	gotFurther := f.Ending != play.Failed && run.Ending == play.Failed
+	return run.Ending == play.Passed || gotFurther, err
+}
+
+func alone(test order.Test) order.Order {
+	return order.Order{Tests: []order.Test{test}, IgnoreMain: true}
+}
+
+func (h *hunt) exclude(f failure, place int) {
+	test := &h.fair.Tests[place]
+	if len(without(f.Subtests, f.test.Skip)) > 0 && len(test.Skip)+len(f.Subtests) <= mostSkips {
+		if fresh := without(f.Subtests, test.Skip); len(fresh) > 0 {
+			test.Skip = slices.Concat(test.Skip, fresh)
+			h.leftOut = append(h.leftOut, exclusion{f, fresh})
+		}
+		return
+	}
+	isEarlier := func(e exclusion) bool { return e.subtests != nil && e.test.Index == test.Index }
+	h.leftOut = append(slices.DeleteFunc(h.leftOut, isEarlier), exclusion{failure: f})
+	h.fair.Tests = slices.Delete(h.fair.Tests, place, place+1)
+}
+
+func without(names, unwanted []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(unwanted, name) })
+}

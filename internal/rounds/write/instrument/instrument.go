@@ -1,0 +1,183 @@
+package instrument
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+
+	"example.com/retrykata/internal/gomod"
+	"example.com/retrykata/internal/grading/submission"
+)
+
+const (
+	prefix   = "_grader"
+	recorder = prefix + "Probe"
+	frame    = prefix + "Frame"
+
+	// maxSource is ten times a long answer. Past it, the second compile would be felt.
+	maxSource = 64 << 10
+)
+
+// A Plan is the sites of an answer, and what to insert for them.
+type Plan struct {
+	Sites   []Site
+	inserts [][]insert // by file
+}
+
+type insert struct {
+	offset int
+	text   string
+}
+
+// New returns the plan for some files, or nil if they are too large or use its names.
+func New(files []*submission.File) *Plan {
+	size := 0
+	for _, file := range files {
+		size += len(file.Text)
+		if size > maxSource || strings.Contains(file.Text, prefix) {
+			return nil
+		}
+	}
+	w := &walker{Plan: &Plan{inserts: make([][]insert, len(files))}, files: files, function: None, within: None}
+	w.scopes = []scope{{}}
+	for w.file = range files {
+		w.declareGlobals()
+	}
+	for w.file = range files {
+		w.walkFile()
+	}
+	return w.Plan
+}
+
+// Apply returns the text of a file with the recording calls in it.
+func (p *Plan) Apply(file int, text []byte) []byte {
+	var out []byte
+	done := 0
+	for _, in := range p.inserts[file] {
+		out = append(out, text[done:in.offset]...)
+		out = append(out, in.text...)
+		done = in.offset
+	}
+	return append(out, text[done:]...)
+}
+
+// A walker goes through an answer once.
+type walker struct {
+	*Plan
+	files    []*submission.File
+	file     int
+	scopes   []scope
+	function int // the site of the function that it is in
+	within   int // the site of the branch that it is in
+}
+
+func (w *walker) declareGlobals() {
+	for _, node := range submission.Pieces(w.files[w.file].Syntax) {
+		for _, spec := range valueSpecs(node) {
+			site := w.newSite(Declared, spec.Pos())
+			for _, name := range spec.Names {
+				w.declare(site, name)
+			}
+		}
+	}
+}
+
+func valueSpecs(node ast.Node) (specs []*ast.ValueSpec) {
+	switch node := node.(type) {
+	case *ast.ValueSpec:
+		specs = append(specs, node)
+	case *ast.GenDecl:
+		for _, spec := range node.Specs {
+			specs = append(specs, valueSpecs(spec)...)
+		}
+	}
+	return specs
+}
+
+func (w *walker) walkFile() {
+	syntax := w.files[w.file].Syntax
+	for _, decl := range syntax.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
+			w.walkFunction(fn.Name.Name, fn.Recv, fn.Type, fn.Body)
+		}
+		for _, spec := range valueSpecs(decl) {
+			if global, named := w.lookUp(spec.Names[0].Name); named {
+				w.read(global.Site, spec.Values...)
+			}
+		}
+	}
+	if len(w.inserts[w.file]) > 0 {
+		w.insert(syntax.Name.End(), "; import %s %q", recorder, gomod.Path+"/grader/probe")
+	}
+	slices.SortStableFunc(w.inserts[w.file], func(a, b insert) int { return a.offset - b.offset })
+}
+
+func (w *walker) walkFunction(name string, receiver *ast.FieldList, signature *ast.FuncType, body *ast.BlockStmt) {
+	outerFunction := w.function
+	outerBranch := w.within
+	w.within = None
+	site := w.newSite(Function, signature.Pos())
+	w.function = site
+	w.Sites[site].Function = name
+	defer w.openScope()()
+	for _, list := range []*ast.FieldList{receiver, signature.Params, signature.Results} {
+		if list == nil {
+			continue
+		}
+		for _, parameter := range list.List {
+			for _, name := range parameter.Names {
+				w.declare(site, name)
+				if list == signature.Params {
+					w.show(site, name)
+				}
+			}
+		}
+	}
+	w.insert(body.Lbrace+1, "%[1]s := %[2]s.Enter(%[3]d); if %[1]s != nil { defer %[1]s%[4]s.Leave() };",
+		frame, recorder, site, w.values(site))
+	w.walkList(body.List)
+	w.function = outerFunction
+	w.within = outerBranch
+}
+
+func (w *walker) newSite(kind Kind, pos token.Pos) int {
+	line := w.files[w.file].At(pos, "").Line
+	w.Sites = append(w.Sites, Site{Kind: kind, File: w.file, Line: line, Within: w.within})
+	return len(w.Sites) - 1
+}
+
+func (w *walker) insert(pos token.Pos, format string, args ...any) {
+	offset := w.files[w.file].Offset(pos)
+	w.inserts[w.file] = append(w.inserts[w.file], insert{offset, fmt.Sprintf(format, args...)})
+}
+
+// The calls that can be inserted.
+
+func (w *walker) reach(site int) string  { return fmt.Sprintf(".Reach(%d)", site) }
+func (w *walker) assign(site int) string { return fmt.Sprintf(".Assign(%d)%s", site, w.values(site)) }
+func (w *walker) take(site int) string   { return fmt.Sprintf(".Take(%d)", site) }
+
+func (w *walker) values(site int) (calls string) {
+	for _, name := range w.Sites[site].Shown {
+		calls += ".Value(" + name + ")"
+	}
+	return calls
+}
+
+// The places to insert them.
+
+func (w *walker) before(pos token.Pos, calls string) {
+	w.insert(pos, "if %[1]s != nil { %[1]s%[2]s };", frame, calls)
+}
+
+func (w *walker) after(pos token.Pos, calls string) {
+	w.insert(pos, "; if %[1]s != nil { %[1]s%[2]s }", frame, calls)
+}
+
+// inCondition adds a test that always holds. It is untyped, so it fits any kind of bool.
+func (w *walker) inCondition(condition ast.Expr, calls string) {
+	w.insert(condition.Pos(), "(%[1]s == nil || %[1]s%[2]s != nil) && (", frame, calls)
+	w.insert(condition.End(), ")")
+}
