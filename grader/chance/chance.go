@@ -18,7 +18,12 @@ const (
 
 // TooFew reports whether k hits in n draws are too few, when each hits with at least the given odds.
 func (bar Bar) TooFew(k, n int, odds float64) bool {
-	return float64(k) < odds*float64(n) && surprise(k, n, odds) > float64(bar)
+	short := odds*float64(n) - float64(k)
+	variance := odds * (1 - odds) * float64(n)
+	if short <= 0 || short*short < float64(bar)*variance {
+		return false // the surprise is at most short²/variance, which takes no logarithm
+	}
+	return surprise(k, n, odds) > float64(bar)
 }
 
 // TooMany reports whether k hits in n draws are too many, when each hits with at most the given odds.

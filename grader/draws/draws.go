@@ -82,11 +82,16 @@ func (s Sample) Unmoved() bool {
 }
 
 func (s Sample) where(keep func(Draw) bool) Sample {
-	drop := func(d Draw) bool { return !keep(d) }
-	if !slices.ContainsFunc(s, drop) {
+	count := 0
+	for _, d := range s {
+		if keep(d) {
+			count++
+		}
+	}
+	if count == len(s) {
 		return s
 	}
-	var kept Sample
+	kept := make(Sample, 0, count)
 	for _, d := range s {
 		if keep(d) {
 			kept = append(kept, d)

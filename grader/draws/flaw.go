@@ -69,6 +69,7 @@ func combine(pairs []pair, sign float64) []float64 {
 
 // pairs sets each draw beside the one before it, and beside the same pause of the run before.
 func (s Sample) pairs() (inCall, betweenCalls []pair) {
+	inCall = make([]pair, 0, len(s))
 	var before [firstPauses + 1]*Draw
 	for i := range s {
 		d := &s[i]

@@ -65,7 +65,9 @@ func (p *pass) explainBreakdown(c testCase, broken *rules.Breakdown) {
 
 	rule := p.ownerOfBreakdown(small, byFinding[small.found])
 	if known == nil || small.provenFor(rule, proofByAbsence) {
-		p.charge(cause{Finding: small.found, rule: rule, point: small.point, signature: broken.Signature, fatal: broken.Fatal})
+		p.charge(cause{
+			Finding: small.found, rule: rule, point: small.point, signature: broken.Signature, fatal: broken.Fatal,
+		})
 	}
 	p.avoidTrigger(small.point)
 	if broken.Fatal && rule.Stage != rules.Core {

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -176,18 +175,16 @@ func FuzzTraceReader(f *testing.F) {
 			Calls: calls[:n], Hooks: make([]scenario.Hook, n), Ending: scenario.Returned,
 			End: 3 * time.Second, Cancelled: scenario.Never, Frozen: scenario.Never,
 		}
-		var frame bytes.Buffer
 		trace := scenario.Trace{Records: []scenario.Record{record, record}}
-		require.NoError(f, scenario.WriteFrame(bufio.NewWriter(&frame), trace.Append(nil)))
-		f.Add(frame.Bytes())
+		f.Add(scenario.AppendFrame(nil, trace.Append(nil)))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		frame, err := scenario.ReadFrame(bufio.NewReader(bytes.NewReader(data)))
+		frame, err := scenario.ReadFrame(bytes.NewReader(data))
 		if err != nil {
 			return
 		}
 		trace, err := scenario.DecodeTrace(frame)
-		if err != nil || trace.Abort == scenario.NotAborted && len(trace.Records) == 0 {
+		if err != nil {
 			return
 		}
 		outcome, err := fullPlan.Grade(func(batch []scenario.Scenario) ([]*scenario.Trace, error) {

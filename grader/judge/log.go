@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"unique"
+
 	"example.com/retrykata/grader/evidence"
 	"example.com/retrykata/grader/model"
 	"example.com/retrykata/grader/rules"
@@ -26,7 +28,7 @@ type log struct {
 
 // A take is one playing of a scenario. Where chance has a say, there are several.
 type take struct {
-	key    string
+	key    unique.Handle[string]
 	number int
 }
 
@@ -41,7 +43,7 @@ func newLog(plan *Plan) *log {
 		built:   map[space.Point]*built{},
 		plays:   map[take]*model.Play{},
 		waits:   map[take]*model.Play{},
-		checked: map[checking]*evidence.Finding{},
+		checked: make(map[checking]*evidence.Finding, len(plan.cases)*len(plan.rules)),
 	}
 }
 
@@ -71,7 +73,7 @@ func (l *log) take(b *built, number int) *model.Play {
 
 // Play is for checks, through model.Play.Vary.
 func (l *log) Play(s scenario.Scenario) *model.Play {
-	return l.take(&built{Scenario: s, key: string(scenario.Encode(s))}, 0)
+	return l.take(&built{Scenario: s, key: keyOf(s)}, 0)
 }
 
 // Steady is for checks, through model.Play.Steady.

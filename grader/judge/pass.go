@@ -33,7 +33,8 @@ func newPass(l *log) *pass { return &pass{log: l, unsettled: map[*evidence.Sympt
 
 func (p *pass) judge() {
 	// Nearly every answer gets through the basics, so the first batch is the whole plan.
-	if settled := p.complete(p.tryBasics) && p.complete(p.trySteadiness); !settled {
+	settled := p.complete(p.tryBasics) && p.complete(p.trySteadiness)
+	if !settled {
 		if len(p.played) == 0 {
 			p.trySteadiness()
 			for _, c := range p.plan.cases {
@@ -51,7 +52,9 @@ func (p *pass) judge() {
 		}
 	}
 	// These are played as they are, with no way round what is broken.
-	p.facts = rules.FactsOf(p.take(p.build(rules.FirstExampleFailing), 0), p.take(p.build(rules.FirstExampleRefused), 0))
+	failing := p.take(p.build(rules.FirstExampleFailing), 0)
+	refused := p.take(p.build(rules.FirstExampleRefused), 0)
+	p.facts = rules.FactsOf(failing, refused)
 }
 
 func (p *pass) scenario(point space.Point) *built { return p.build(point.Over(p.plain)) }
@@ -89,14 +92,15 @@ func (p *pass) apply(rule *rules.Rule, stage rules.Stage) {
 	}
 }
 
-// casesFor puts first the cases that are best to show: the plain one, and then the rule's own examples.
+// casesFor returns what a rule's check sees in a stage, first the cases that are best to show.
 func (p *pass) casesFor(rule *rules.Rule, stage rules.Stage) []*testCase {
 	var plain, own, picked, roundabout, covering []*testCase
 	cases := p.openCases()
 	for i := range cases {
 		c := &cases[i]
+		seen := c.stage == stage || rule.Stage == stage && stage.Includes(c.stage)
 		switch {
-		case c.stage != stage && (rule.Stage != stage || !stage.Includes(c.stage)):
+		case !seen:
 		case !c.picked():
 			covering = append(covering, c)
 		case c.point == space.Point{}:

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"slices"
+	"unique"
 
 	"example.com/retrykata/grader/rules"
 	"example.com/retrykata/grader/scenario"
@@ -33,14 +34,16 @@ func (c testCase) picked() bool { return len(c.examples) > 0 }
 // built is a point made ready to play.
 type built struct {
 	scenario.Scenario
-	key   string // equal scenarios have equal keys
+	key   unique.Handle[string] // equal scenarios have equal keys
 	legal bool
 }
 
 func build(point space.Point) *built {
 	s := point.Scenario()
-	return &built{Scenario: s, key: string(scenario.Encode(s)), legal: point.Legal(s)}
+	return &built{Scenario: s, key: keyOf(s), legal: point.Legal(s)}
 }
+
+func keyOf(s scenario.Scenario) unique.Handle[string] { return unique.Make(string(scenario.Encode(s))) }
 
 // NewPlan lays out the cases for the given rules, which are in the order of the statement.
 func NewPlan(selected []rules.Rule) *Plan {

@@ -67,7 +67,7 @@ func TestEverySoundPairOfValuesIsPlayed(t *testing.T) {
 func TestThePlanIsTheSameEachTime(t *testing.T) {
 	keys := func(plan *Plan) (keys []string) {
 		for _, c := range plan.cases {
-			keys = append(keys, c.built.key)
+			keys = append(keys, c.built.key.Value())
 		}
 		return keys
 	}

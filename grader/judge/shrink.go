@@ -122,7 +122,8 @@ func askTheSame(a, b scenario.Scenario) bool {
 	left := model.ScheduleOf(a.Policy)
 	right := model.ScheduleOf(b.Policy)
 	left.Cap = right.Cap
-	contextA, contextB := space.Main(a).Context, space.Main(b).Context
+	contextA := space.Main(a).Context
+	contextB := space.Main(b).Context
 	sameEnd := contextA.At == contextB.At && contextA.Cancel == contextB.Cancel
 	return left == right && sameEnd && space.Calls(a) == space.Calls(b)
 }

@@ -13,7 +13,7 @@ import (
 // spare is how many calls and callbacks past Attempts are recorded.
 const spare = 8
 
-func (r *run) limit() int { return max(r.stage.Policy.Attempts, 3) + spare }
+func (r *run) limit() int { return max(r.trial.Policy.Attempts, 3) + spare }
 
 // call is fn. Its argument and its result are numbered, whatever their types.
 func (r *run) call(ctx context.Context, argument int) (int, error) {
@@ -29,7 +29,7 @@ func (r *run) call(ctx context.Context, argument int) (int, error) {
 	sawDone := r.work(ctx, n, step.Takes)
 	thrown := panicValue(step.Panic)
 	r.leave(n, sawDone, err, thrown)
-	if r.stage.Concurrent {
+	if r.trial.Concurrent {
 		runtime.Gosched() // interleave the callers, so that their races show
 	}
 	r.note(scenario.CallEnded, n)
@@ -71,19 +71,31 @@ func (r *run) enter(ctx context.Context, argument int) (n int) {
 		r.record.End = r.now()
 		runtime.Goexit() // unlike a panic, this cannot be swallowed
 	}
-	r.stage.noteCall()
+	r.trial.noteCall()
 	if hasDeadline {
-		call.Deadline = deadline.Sub(*r.start.Load())
+		call.Deadline = deadline.Sub(time.Unix(0, r.start.get()))
 	}
 	call.Start = r.now()
 	expired := r.Context.Deadline != 0 && call.Start >= r.Context.Deadline
 	call.AfterDone = expired || r.record.Cancelled != scenario.Never
-	if made := len(r.record.Calls); made == 32 { // a long run, so grow once
-		r.record.Calls = slices.Grow(r.record.Calls, r.limit()-made)
-		r.errs = slices.Grow(r.errs, r.limit()-made)
-	}
+	r.makeRoom()
 	r.record.Calls = append(r.record.Calls, call)
 	return len(r.record.Calls)
+}
+
+// makeRoom grows the record twice at most: under the race detector, each fresh piece of memory is dear.
+func (r *run) makeRoom() {
+	const short = 5
+	made := len(r.record.Calls)
+	if made < cap(r.record.Calls) {
+		return
+	}
+	more := r.limit() - made
+	if made == 0 {
+		more = min(max(r.trial.Policy.Attempts, 1), short)
+	}
+	r.record.Calls = slices.Grow(r.record.Calls, more)
+	r.errs = slices.Grow(r.errs, more)
 }
 
 // work lets the call take its time, and returns when it saw its context end.
@@ -112,12 +124,14 @@ func (r *run) work(ctx context.Context, n int, takes time.Duration) time.Duratio
 func (r *run) leave(n int, sawDone time.Duration, err error, thrown any) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.record.Calls[n-1].End, r.record.Calls[n-1].SawDone = r.now(), sawDone
-	r.errs, r.thrown = append(r.errs, err), thrown
+	r.record.Calls[n-1].End = r.now()
+	r.record.Calls[n-1].SawDone = sawDone
+	r.errs = append(r.errs, err)
+	r.thrown = thrown
 	if at := r.Context.At; r.Context.Cancel == scenario.InPause && at.Call == n {
 		r.cleanup = append(r.cleanup, time.AfterFunc(at.After, func() { r.cancelIf(scenario.InPause, n) }).Stop)
 	}
-	if r.Freeze.Call == n && r.stage.freezer != nil {
+	if r.Freeze.Call == n && r.trial.freezer != nil {
 		r.cleanup = append(r.cleanup, time.AfterFunc(r.Freeze.After, r.freeze).Stop)
 	}
 }

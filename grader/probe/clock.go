@@ -13,13 +13,13 @@ import (
 
 // newClock returns the scenario's Policy.Clock. In a bubble the real clock is
 // a fake one, and a better one than clock.Mock: its timers behave as Go's do.
-func newClock(st *stage) clock.Clock {
+func newClock(t *trial) clock.Clock {
 	switch {
-	case st.Policy.Clock == scenario.StoppableClock:
-		st.freezer = &freezer{Clock: clock.New(), behind: 20 * 365 * 24 * time.Hour}
-		return derived{st.freezer}
-	case slices.ContainsFunc(st.Runs, func(r scenario.Run) bool { return r.Context.Cancel == scenario.InTimer }):
-		return derived{&lingerer{Clock: clock.New(), stage: st}}
+	case t.Policy.Clock == scenario.StoppableClock:
+		t.freezer = &freezer{Clock: clock.New(), behind: 20 * 365 * 24 * time.Hour}
+		return derived{t.freezer}
+	case slices.ContainsFunc(t.Runs, func(r scenario.Run) bool { return r.Context.Cancel == scenario.InTimer }):
+		return derived{&lingerer{Clock: clock.New(), trial: t}}
 	}
 	return clock.New()
 }
@@ -39,7 +39,7 @@ func (c derived) WithDeadline(ctx context.Context, t time.Time) (context.Context
 // A lingerer plays scenario.InTimer.
 type lingerer struct {
 	clock.Clock
-	stage *stage
+	trial *trial
 }
 
 func (c *lingerer) Timer(d time.Duration) *clock.Timer {
@@ -63,7 +63,7 @@ func (c *lingerer) WithTimeout(ctx context.Context, d time.Duration) (context.Co
 }
 
 func (c *lingerer) linger(d time.Duration) {
-	r := c.stage.current.Load()
+	r := c.trial.current.Load()
 	if r == nil {
 		return
 	}
@@ -142,7 +142,8 @@ func (c *freezer) trackTimer(timer *clock.Timer) *clock.Timer {
 func (c *freezer) track(stop func() (resume func())) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.stops = append(c.stops, stop); !c.frozenAt.IsZero() {
+	c.stops = append(c.stops, stop)
+	if !c.frozenAt.IsZero() {
 		c.resumes = append(c.resumes, stop())
 	}
 }
@@ -162,7 +163,9 @@ func (c *freezer) standStill(length time.Duration) {
 		for _, resume := range c.resumes {
 			resume()
 		}
-		c.frozenAt, c.resumes, c.behind = time.Time{}, nil, c.behind+length
+		c.frozenAt = time.Time{}
+		c.resumes = nil
+		c.behind += length
 	})
 }
 
@@ -170,5 +173,5 @@ func (r *run) freeze() {
 	r.mu.Lock()
 	r.record.Frozen = r.now()
 	r.mu.Unlock()
-	r.stage.freezer.standStill(scenario.FreezeLength)
+	r.trial.freezer.standStill(scenario.FreezeLength)
 }

@@ -18,14 +18,14 @@ var singleAttempt = scenario.Policy{
 	Attempts: 1, Delay: time.Second, Multiplier: 2, MaxDelay: time.Hour, Clock: scenario.OrdinaryClock,
 }
 
-func (st *stage) otherDo(fn task) error {
-	other := &stage{player: st.player, Scenario: scenario.Scenario{Policy: singleAttempt}}
-	_, err := st.funcs.do(context.Background(), other.newPolicy(singleAttempt), fn)
+func (t *trial) otherDo(fn task) error {
+	other := &trial{prober: t.prober, Scenario: scenario.Scenario{Policy: singleAttempt}}
+	_, err := t.funcs.do(context.Background(), other.newPolicy(singleAttempt), fn)
 	return err
 }
 
 // inAnotherDo calls perform once, from the fn of a Do and with the values of its context.
-func (st *stage) inAnotherDo(perform func(context.Context)) {
+func (t *trial) inAnotherDo(perform func(context.Context)) {
 	var called atomic.Bool
 	once := func(ctx context.Context) {
 		if !called.Swap(true) {
@@ -34,14 +34,14 @@ func (st *stage) inAnotherDo(perform func(context.Context)) {
 	}
 	defer once(context.Background()) // in case that Do never calls fn
 	defer func() { _ = recover() }()
-	_ = st.otherDo(func(ctx context.Context) (int, error) {
+	_ = t.otherDo(func(ctx context.Context) (int, error) {
 		once(ctx)
 		return 1, nil
 	})
 }
 
 // giveUpOn returns the error that a Do makes of err, if that still holds err.
-func (st *stage) giveUpOn(err error) error {
+func (t *trial) giveUpOn(err error) error {
 	var calls atomic.Int64
 	fail := func(context.Context) (int, error) {
 		if calls.Add(1) > spare {
@@ -53,7 +53,7 @@ func (st *stage) giveUpOn(err error) error {
 	go func() {
 		defer close(made)
 		defer func() { _ = recover() }()
-		made <- st.otherDo(fail)
+		made <- t.otherDo(fail)
 	}()
 	switch result := <-made; {
 	case !errors.Is(result, err):

@@ -5,6 +5,4 @@ package probe
 // DetectsRaces says whether the race detector is built in.
 const DetectsRaces = false
 
-func raceErrors() int   { return 0 }
-func hideFromDetector() {}
-func showToDetector()   {}
+func raceErrors() int { return 0 }

@@ -2,7 +2,6 @@ package probe
 
 import (
 	"runtime"
-	"sync/atomic"
 	"time"
 
 	"example.com/retrykata/grader/scenario"
@@ -25,7 +24,8 @@ type Bubbles struct {
 	Wait func()
 }
 
-type player struct {
+// A prober plays a queue of scenarios.
+type prober struct {
 	bubbles Bubbles
 	layout
 	subject  Subject
@@ -35,29 +35,30 @@ type player struct {
 	hangs    int
 	races    int
 	leaks    leakFinder
-	progress atomic.Int64
+	progress unseen
 	recorder *recorder // nil except in a replay
 
 	// These belong to the current bubble.
 	worker    *worker
 	impatient *time.Timer
-	lastCall  atomic.Int64 // in nanoseconds of the bubble's time
-	stuck     bool         // the submission never gave a goroutine back
+	lastCall  unseen // in nanoseconds of the bubble's time
+	stuck     bool   // the submission never gave a goroutine back
 }
 
 // Play plays scenarios in order, with GOMAXPROCS at 1. It stops early if one of them stalls, and
 // then leaves that scenario's goroutines behind.
 func Play(bubbles Bubbles, subject Subject, scenarios []scenario.Scenario, observer Observer) {
-	p := &player{bubbles: bubbles, subject: subject, byTypes: subject.byTypes(), observer: observer, queue: scenarios}
+	p := &prober{bubbles: bubbles, subject: subject, byTypes: subject.byTypes(), observer: observer, queue: scenarios}
 	p.layout = subject.layout()
 	for len(p.queue) > 0 {
-		burst := make(chan struct{})
+		ended := make(chan struct{})
 		go func() {
-			defer close(burst)
+			defer close(ended)
 			defer func() { _ = recover() }() // a bubble panics over the leaks that a trace has noted
 			bubbles.Run(p.playInBubble)
 		}()
-		if stacks, stalled := p.watch(burst); stalled {
+		stacks, stalled := p.watch(ended)
+		if stalled {
 			events := p.recorder.kept()
 			observer.Finished(scenario.Trace{Lacks: p.lacks, Abort: scenario.Stalled, Stack: stacks, Events: events})
 			return
@@ -71,11 +72,14 @@ const bubbleLifetime = 100 * 365 * 24 * time.Hour
 // playInBubble keeps one bubble for as long as it is clean. So no two runs
 // start at the same instant, and a timer or channel that the submission keeps
 // between calls stays usable.
-func (p *player) playInBubble() {
-	p.worker, p.impatient, p.stuck = startWorker(), time.NewTimer(patience), false
+func (p *prober) playInBubble() {
+	p.worker = startWorker()
 	defer p.worker.dismiss()
-	p.lastCall.Store(0)
-	born, goroutines := time.Now(), runtime.NumGoroutine()
+	p.impatient = time.NewTimer(patience)
+	p.stuck = false
+	p.lastCall.set(0)
+	born := time.Now()
+	goroutines := runtime.NumGoroutine()
 	p.leaks.reset()
 	for len(p.queue) > 0 && time.Since(born) < bubbleLifetime {
 		next := p.queue[0]
@@ -85,7 +89,7 @@ func (p *player) playInBubble() {
 		trace.Lacks = p.lacks
 		trace.Raced = raceErrors() > p.races
 		p.races = raceErrors()
-		p.progress.Add(1)
+		p.progress.increase()
 		p.observer.Finished(trace)
 		if trace.Untidy {
 			return
@@ -93,17 +97,18 @@ func (p *player) playInBubble() {
 	}
 }
 
-// afterglow outlasts any pause, so that a forgotten AfterFunc fires in its own scenario.
-const afterglow = 49*time.Hour + 1234567891
+// aftermath outlasts any pause, so that a forgotten AfterFunc fires in its own scenario.
+const aftermath = 49*time.Hour + 1234567891
 
-func (p *player) play(s scenario.Scenario, goroutines int) scenario.Trace {
-	if funcs := p.byTypes[s.Types]; funcs.do == nil || s.Wrapped && funcs.wrap == nil {
+func (p *prober) play(s scenario.Scenario, goroutines int) scenario.Trace {
+	funcs := p.byTypes[s.Types]
+	if funcs.do == nil || s.Wrapped && funcs.wrap == nil {
 		return scenario.Trace{Abort: scenario.Skipped}
 	}
 	p.leaks.prepare()
 	p.record(s.Recording)
-	stage := newStage(p, s)
-	stage.perform()
+	trial := newTrial(p, s)
+	trial.perform()
 
 	var leak string
 	tidy := func() bool {
@@ -116,16 +121,17 @@ func (p *player) play(s scenario.Scenario, goroutines int) scenario.Trace {
 		return leak == "" && !more
 	}
 	if tidy() {
-		time.Sleep(afterglow)
+		time.Sleep(aftermath)
 		tidy()
 	}
-	trace := stage.trace()
+	trace := trial.trace()
 	trace.Events = p.recorder.kept()
 	if p.stuck {
 		trace.Stack = p.whereStuck()
 	}
-	stage.release()
+	trial.release()
 	p.bubbles.Wait()
-	trace.Leak, trace.Untidy = leak, p.stuck || runtime.NumGoroutine() > goroutines
+	trace.Leak = leak
+	trace.Untidy = p.stuck || runtime.NumGoroutine() > goroutines
 	return trace
 }

@@ -19,39 +19,39 @@ var realTypes = map[reflect.Type]reflect.Type{
 }
 
 // realValue makes the value that a field of scenario.Policy describes.
-func (st *stage) realValue(field reflect.Value) reflect.Value {
+func (t *trial) realValue(field reflect.Value) reflect.Value {
 	switch field.Type() {
 	case reflect.TypeFor[[]scenario.Err]():
-		return reflect.ValueOf(st.newRetryOn())
+		return reflect.ValueOf(t.newRetryOn())
 	case reflect.TypeFor[scenario.Predicate]():
-		return reflect.ValueOf(st.retryIf)
+		return reflect.ValueOf(t.retryIf)
 	case reflect.TypeFor[scenario.Hooked]():
-		return reflect.ValueOf(st.onRetry)
+		return reflect.ValueOf(t.onRetry)
 	case reflect.TypeFor[scenario.Clock]():
-		return reflect.ValueOf(newClock(st))
+		return reflect.ValueOf(newClock(t))
 	}
 	return field
 }
 
 // newRetryOn leaves spare capacity, which shows an append that writes into the caller's array.
-func (st *stage) newRetryOn() []error {
-	entries := st.Policy.RetryOn
-	st.retryOn = make([]error, len(entries)+2)
+func (t *trial) newRetryOn() []error {
+	entries := t.Policy.RetryOn
+	t.retryOn = make([]error, len(entries)+2)
 	for i, entry := range entries {
-		st.retryOn[i] = entry.Build()
+		t.retryOn[i] = entry.Build()
 	}
-	st.retryOnBefore = slices.Clone(st.retryOn)
-	return st.retryOn[:len(entries)]
+	t.retryOnBefore = slices.Clone(t.retryOn)
+	return t.retryOn[:len(entries)]
 }
 
 // newPolicy returns a pointer to the submission's Policy, set as described.
-func (st *stage) newPolicy(described scenario.Policy) AnyPolicy {
-	policy := st.subject.NewPolicy()
+func (t *trial) newPolicy(described scenario.Policy) AnyPolicy {
+	policy := t.subject.NewPolicy()
 	from := reflect.ValueOf(described)
 	to := reflect.ValueOf(policy).Elem()
-	for i, index := range st.fields {
+	for i, index := range t.fields {
 		if index != nil && !from.Field(i).IsZero() {
-			to.FieldByIndex(index).Set(st.realValue(from.Field(i)))
+			to.FieldByIndex(index).Set(t.realValue(from.Field(i)))
 		}
 	}
 	return policy

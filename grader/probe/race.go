@@ -7,6 +7,4 @@ import "runtime"
 // DetectsRaces says whether the race detector is built in.
 const DetectsRaces = true
 
-func raceErrors() int   { return runtime.RaceErrors() }
-func hideFromDetector() { runtime.RaceDisable() }
-func showToDetector()   { runtime.RaceEnable() }
+func raceErrors() int { return runtime.RaceErrors() }

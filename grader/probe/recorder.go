@@ -28,7 +28,7 @@ type recorder struct {
 }
 
 // record starts to record the next scenario, if that asks for it. A process that only judges writes nothing here.
-func (p *player) record(asked scenario.Recording) {
+func (p *prober) record(asked scenario.Recording) {
 	if asked.Most == 0 && p.recorder == nil {
 		return
 	}
@@ -67,9 +67,9 @@ func (r *recorder) kept() []scenario.Event {
 }
 
 // note records what the probe did in a run.
-func (r *run) note(kind scenario.EventKind, number int) { r.stage.note(kind, r.index, number) }
+func (r *run) note(kind scenario.EventKind, number int) { r.trial.note(kind, r.index, number) }
 
-func (p *player) note(kind scenario.EventKind, run, number int) {
+func (p *prober) note(kind scenario.EventKind, run, number int) {
 	if p.recorder != nil {
 		p.recorder.add(kind, run, number, "")
 	}

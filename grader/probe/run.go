@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"reflect"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"example.com/retrykata/grader/scenario"
@@ -16,13 +15,13 @@ import (
 // a shared one would order the callers and hide their races.
 type run struct {
 	scenario.Run
-	stage    *stage
+	trial    *trial
 	index    int
 	argument int // its number; 0 is the zero value
 
 	// An answer that drops its context can get a call credited to another run, even one
 	// that is only now beginning. That must not look like a race of the answer's.
-	start atomic.Pointer[time.Time]
+	start unseen // in Unix nanoseconds
 
 	mu         sync.Mutex
 	secondhand map[scenario.Err]error // what another Do made of each error
@@ -40,34 +39,40 @@ type runKey struct{}
 
 var errCause = errors.New("custom cause")
 
-func newRun(st *stage, script scenario.Run, index int) *run {
+func newRun(t *trial, script scenario.Run, index int) *run {
 	argument := [...]int{scenario.OwnArgument: index + 1, scenario.SharedArgument: 1, scenario.ZeroArgument: 0}
 	r := &run{
-		Run: script, stage: st, index: index, argument: argument[script.Argument],
+		Run: script, trial: t, index: index, argument: argument[script.Argument],
 		record: scenario.Record{Cancelled: scenario.Never, Frozen: scenario.Never},
 	}
-	r.start.Store(new(time.Now()))
+	r.start.set(time.Now().UnixNano())
 	return r
 }
 
-func (r *run) now() time.Duration { return time.Since(*r.start.Load()) }
+func (r *run) now() time.Duration { return since(&r.start) }
 
 func (r *run) perform() {
-	secondhand := map[scenario.Err]error{}
 	for _, step := range r.Script {
 		if step.Secondhand {
-			secondhand[step.Err] = r.stage.giveUpOn(step.Err.Build())
+			r.prepareSecondhand(step.Err)
 		}
 	}
-	r.mu.Lock()
-	r.secondhand = secondhand
-	r.mu.Unlock()
 	time.Sleep(r.After)
 	if r.Inside {
-		r.stage.inAnotherDo(r.performIn)
+		r.trial.inAnotherDo(r.performIn)
 	} else {
 		r.performIn(context.Background())
 	}
+}
+
+func (r *run) prepareSecondhand(described scenario.Err) {
+	made := r.trial.giveUpOn(described.Build())
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.secondhand == nil {
+		r.secondhand = map[scenario.Err]error{}
+	}
+	r.secondhand[described] = made
 }
 
 func (r *run) performIn(parent context.Context) {
@@ -76,11 +81,11 @@ func (r *run) performIn(parent context.Context) {
 	defer r.note(scenario.RunEnded, 0)
 	r.cancelIf(scenario.BeforeDo, 0)
 	r.guard(func() {
-		if r.stage.Wrapped {
-			r.returned(r.stage.wrapped(ctx, r.argument))
+		if r.trial.Wrapped {
+			r.returned(r.trial.wrapped(ctx, r.argument))
 			return
 		}
-		r.returned(r.stage.funcs.do(ctx, r.stage.policy, func(ctx context.Context) (int, error) {
+		r.returned(r.trial.funcs.do(ctx, r.trial.policy, func(ctx context.Context) (int, error) {
 			return r.call(ctx, r.argument)
 		}))
 	})
@@ -90,7 +95,7 @@ func (r *run) performIn(parent context.Context) {
 func (r *run) begin(parent context.Context) context.Context {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.start.Store(new(time.Now()))
+	r.start.set(time.Now().UnixNano())
 	if r.Context.Background {
 		return parent
 	}
@@ -120,7 +125,8 @@ func (r *run) guard(submission func()) {
 		value := recover()
 		var text, stack string
 		if ending != scenario.Returned {
-			text, stack = clip(fmt.Sprint(value), maxText), stacksUpTo(maxStack/4, false)
+			text = clip(fmt.Sprint(value), maxText)
+			stack = stacksUpTo(maxStack/4, false)
 		}
 		r.mu.Lock()
 		defer r.mu.Unlock()
@@ -132,15 +138,19 @@ func (r *run) guard(submission func()) {
 		case value != nil:
 			ending = scenario.Panicked
 		}
-		r.record.Ending, r.record.End, r.record.Panic, r.record.Stack = ending, r.now(), text, stack
+		r.record.Ending = ending
+		r.record.End = r.now()
+		r.record.Panic = text
+		r.record.Stack = stack
 	}()
 	submission()
 	ending = scenario.Returned
 }
 
 func (r *run) returned(value int, err error) {
+	var last error
 	r.mu.Lock()
-	calls, last := len(r.errs), error(nil)
+	calls := len(r.errs)
 	if calls > 0 {
 		last = r.errs[calls-1]
 	}
@@ -173,7 +183,8 @@ func holds(err, target error) bool {
 
 // awaitCall lets a call that Do has walked away from run to its end.
 func (r *run) awaitCall() {
-	if n, call := r.lastCall(); n > 0 && call.End == scenario.Never {
+	n, call := r.lastCall()
+	if n > 0 && call.End == scenario.Never {
 		time.Sleep(call.Start + r.Step(n).Takes - r.now())
 	}
 }
@@ -181,7 +192,8 @@ func (r *run) awaitCall() {
 func (r *run) lastCall() (n int, call scenario.Call) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if n = len(r.record.Calls); n > 0 {
+	n = len(r.record.Calls)
+	if n > 0 {
 		call = r.record.Calls[n-1]
 	}
 	return n, call
@@ -209,7 +221,8 @@ func (r *run) cancelIf(trigger scenario.Trigger, call int) {
 
 func (r *run) release() {
 	r.mu.Lock()
-	cleanup, cancel := r.cleanup, r.cancel
+	cleanup := r.cleanup
+	cancel := r.cancel
 	r.mu.Unlock()
 	for _, stop := range cleanup {
 		stop()

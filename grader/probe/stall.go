@@ -14,22 +14,26 @@ const (
 	maxText  = 200
 )
 
-// watch waits for a bubble to burst. A goroutine that waits for a mutex stops
+// watch waits for a bubble to end. A goroutine that waits for a mutex stops
 // the bubble's time for good, which can be seen only from outside. The test is
 // on goroutine states, not on elapsed time, so a busy machine cannot trip it.
-func (p *player) watch(burst <-chan struct{}) (stacks string, stalled bool) {
+func (p *prober) watch(ended <-chan struct{}) (stacks string, stalled bool) {
 	const looksToBeSure = 3
-	seen, idleLooks := p.progress.Load(), 0
-	for idleLooks < looksToBeSure {
+	seen := p.progress.get()
+	for idleLooks := 0; idleLooks < looksToBeSure; {
 		select {
-		case <-burst:
+		case <-ended:
 			return "", false
 		case <-time.After(Tick):
 		}
-		if now := p.progress.Load(); now != seen {
-			seen, idleLooks = now, 0
+		if progress := p.progress.get(); progress != seen {
+			seen = progress
+			idleLooks = 0
 			p.observer.Progressed()
-		} else if stacks = Stacks(); Idle(stacks) {
+			continue
+		}
+		stacks = Stacks()
+		if Idle(stacks) {
 			idleLooks++
 		} else {
 			idleLooks = 0
@@ -63,8 +67,11 @@ func Idle(stacks string) bool {
 	return true
 }
 
+// waits are how the states of waiting goroutines begin.
+var waits = []string{"sync.", "synctest.", "chan ", "select", "sleep", "IO wait", "coroutine", "trace reader"}
+
 func waiting(state string) bool {
-	for _, wait := range []string{"sync.", "synctest.", "chan ", "select", "sleep", "IO wait", "coroutine", "trace reader"} {
+	for _, wait := range waits {
 		if strings.HasPrefix(state, wait) {
 			return true
 		}

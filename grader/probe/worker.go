@@ -38,8 +38,8 @@ func (w *worker) dismiss() { close(w.jobs) }
 const patience = 7 * 24 * time.Hour
 
 // await waits for a job to be done, and gives up if no call is made for too long.
-func (p *player) await(done <-chan struct{}) (finished bool) {
-	for left := patience; left > 0; left = patience - time.Since(time.Unix(0, p.lastCall.Load())) {
+func (p *prober) await(done <-chan struct{}) (finished bool) {
+	for left := patience; left > 0; left = patience - since(&p.lastCall) {
 		p.impatient.Reset(left)
 		select {
 		case <-done:
@@ -52,15 +52,13 @@ func (p *player) await(done <-chan struct{}) (finished bool) {
 }
 
 // noteCall records that the submission is getting somewhere.
-func (p *player) noteCall() {
-	hideFromDetector() // or it would take these for an order among the callers, and miss their races
-	p.progress.Add(1)
-	p.lastCall.Store(time.Now().UnixNano())
-	showToDetector()
+func (p *prober) noteCall() {
+	p.progress.increase()
+	p.lastCall.set(time.Now().UnixNano())
 }
 
 // work runs a job on the worker, and reports whether it came to an end.
-func (p *player) work(job func()) bool {
+func (p *prober) work(job func()) bool {
 	p.worker.jobs <- job
 	return p.await(p.worker.done)
 }
@@ -70,8 +68,9 @@ func (p *player) work(job func()) bool {
 const enoughHangs = 25
 
 // whereStuck returns the stacks for the first hangs.
-func (p *player) whereStuck() string {
-	if p.hangs++; p.hangs > enoughHangs {
+func (p *prober) whereStuck() string {
+	p.hangs++
+	if p.hangs > enoughHangs {
 		p.leaks.stopDumping()
 		return ""
 	}

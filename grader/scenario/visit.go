@@ -1,6 +1,9 @@
 package scenario
 
-import "reflect"
+import (
+	"reflect"
+	"time"
+)
 
 // Each visit method shows a wire every field of its type.
 
@@ -13,24 +16,29 @@ func (s *Scenario) visit(w *wire) {
 	numbers(w, &s.Process)
 }
 
+// Policy's fields are found by their types, so that a new one needs no line here.
 func (p *Policy) visit(w *wire) {
 	fields := reflect.ValueOf(p).Elem()
 	for i := range fields.NumField() {
-		switch field := fields.Field(i); field.Kind() {
-		case reflect.Slice:
-			list(w, field.Addr().Interface().(*[]Err), (*Err).visit)
-		case reflect.Float64:
-			value := field.Float()
-			w.floats(&value)
-			field.SetFloat(value)
-		case reflect.Bool:
-			value := field.Bool()
-			w.flags(&value)
-			field.SetBool(value)
+		switch field := fields.Field(i).Addr().Interface().(type) {
+		case *int:
+			numbers(w, field)
+		case *time.Duration:
+			numbers(w, field)
+		case *float64:
+			w.float(field)
+		case *bool:
+			w.flags(field)
+		case *[]Err:
+			list(w, field, (*Err).visit)
+		case *Predicate:
+			numbers(w, field)
+		case *Hooked:
+			w.flags((*bool)(field))
+		case *Clock:
+			numbers(w, field)
 		default:
-			value := field.Int()
-			numbers(w, &value)
-			field.SetInt(value)
+			panic("the wire has no form for a " + fields.Field(i).Type().String())
 		}
 	}
 }

@@ -1,48 +1,14 @@
 package scenario
 
-import (
-	"bufio"
-	"encoding/binary"
-	"errors"
-	"io"
-	"math"
-	"slices"
-)
+import "math"
 
-// Scenarios and traces cross a pipe as varints. JSON or gob would be linked
-// into every submission and run under its race detector, which costs more
-// than playing the scenarios does.
-
-// maxFrame is far above the longest honest trace.
-const maxFrame = 8 << 20
-
-var errMalformed = errors.New("malformed frame")
-
-// WriteFrame writes data after its length. An empty frame is a sign of progress.
-func WriteFrame(w *bufio.Writer, data []byte) error {
-	_, _ = w.Write(binary.AppendUvarint(w.AvailableBuffer(), uint64(len(data))))
-	_, _ = w.Write(data)
-	return w.Flush() // reports the writes' errors too
-}
-
-// ReadFrame reads what WriteFrame wrote.
-func ReadFrame(r *bufio.Reader) ([]byte, error) {
-	size, err := binary.ReadUvarint(r)
-	if err != nil {
-		return nil, err
-	}
-	if size > maxFrame {
-		return nil, errMalformed
-	}
-	data := make([]byte, size)
-	_, err = io.ReadFull(r, data)
-	return data, err
-}
+// Scenarios and traces cross a pipe as varints. JSON, gob and even encoding/binary
+// would be linked into every submission and run under its race detector, at a
+// cost that shows in every verdict.
 
 // Encode returns the wire form of scenarios. Equal scenarios have equal forms.
 func Encode(scenarios ...Scenario) []byte {
-	w := wire{data: make([]byte, 0, 128*len(scenarios))}
-	scenarios = slices.Clone(scenarios) // visiting writes each field of a Policy back
+	w := wire{data: make([]byte, 0, 96*len(scenarios))}
 	list(&w, &scenarios, (*Scenario).visit)
 	return w.data
 }
@@ -65,11 +31,14 @@ func (t Trace) Append(data []byte) []byte {
 func DecodeTrace(data []byte) (t Trace, err error) {
 	w := wire{data: data, reading: true}
 	t.visit(&w)
+	if t.Abort == NotAborted && len(t.Records) == 0 {
+		return t, errMalformed
+	}
 	return t, w.finish()
 }
 
 // A wire reads or writes the fields that it is shown, so that one list of
-// fields serves both directions.
+// fields serves both directions. It changes no field that it writes.
 type wire struct {
 	data    []byte
 	reading bool
@@ -83,43 +52,69 @@ func (w *wire) finish() error {
 	return nil
 }
 
+// put writes seven bits to a byte. The sign goes in the lowest bit, so that small numbers are short.
+func (w *wire) put(number int64) {
+	bits := uint64(number<<1) ^ uint64(number>>63)
+	for ; bits >= 0x80; bits >>= 7 {
+		w.data = append(w.data, byte(bits)|0x80)
+	}
+	w.data = append(w.data, byte(bits))
+}
+
+// get is the inverse of put.
+func (w *wire) get() int64 {
+	var bits uint64
+	for i, b := range w.data {
+		bits |= uint64(b&0x7f) << (7 * i)
+		if b < 0x80 {
+			w.data = w.data[i+1:]
+			return int64(bits>>1) ^ -int64(bits&1)
+		}
+	}
+	w.broken = true
+	w.data = nil
+	return 0
+}
+
 func numbers[N ~int | ~int64](w *wire, fields ...*N) {
 	for _, field := range fields {
-		if !w.reading {
-			w.data = binary.AppendVarint(w.data, int64(*field))
-		} else if value, size := binary.Varint(w.data); size > 0 {
-			*field, w.data = N(value), w.data[size:]
+		if w.reading {
+			*field = N(w.get())
 		} else {
-			w.broken = true
+			w.put(int64(*field))
 		}
 	}
 }
 
 func (w *wire) flags(fields ...*bool) {
-	bits := 0
+	if w.reading {
+		bits := w.get()
+		for i, field := range fields {
+			*field = bits&(1<<i) != 0
+		}
+		return
+	}
+	var bits int64
 	for i, field := range fields {
 		if *field {
 			bits |= 1 << i
 		}
 	}
-	numbers(w, &bits)
-	for i := 0; w.reading && i < len(fields); i++ {
-		*fields[i] = bits&(1<<i) != 0
-	}
+	w.put(bits)
 }
 
-func (w *wire) floats(fields ...*float64) {
-	for _, field := range fields {
-		bits := int64(math.Float64bits(*field))
-		if numbers(w, &bits); w.reading {
-			*field = math.Float64frombits(uint64(bits))
-		}
+func (w *wire) float(field *float64) {
+	if w.reading {
+		*field = math.Float64frombits(uint64(w.get()))
+	} else {
+		w.put(int64(math.Float64bits(*field)))
 	}
 }
 
 // length reads or writes a count of things that each take at least a byte.
 func (w *wire) length(n int) int {
-	if numbers(w, &n); w.reading && (n < 0 || n > len(w.data)) {
+	numbers(w, &n)
+	if w.reading && (n < 0 || n > len(w.data)) {
 		w.broken = true
 		return 0
 	}
@@ -128,8 +123,10 @@ func (w *wire) length(n int) int {
 
 func (w *wire) texts(fields ...*string) {
 	for _, field := range fields {
-		if n := w.length(len(*field)); w.reading {
-			*field, w.data = string(w.data[:n]), w.data[n:]
+		n := w.length(len(*field))
+		if w.reading {
+			*field = string(w.data[:n])
+			w.data = w.data[n:]
 		} else {
 			w.data = append(w.data, *field...)
 		}

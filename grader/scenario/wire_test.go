@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"regexp"
@@ -31,7 +32,11 @@ func TestTracesSurviveTheWire(t *testing.T) {
 	require.NoError(t, flag.Set("rapid.seed", "1"))
 	rapid.Check(t, func(t *rapid.T) {
 		sent := rapid.Make[Trace]().Draw(t, "trace")
-		sent.Race, sent.Output = "", ""
+		sent.Race = ""
+		sent.Output = ""
+		if len(sent.Records) == 0 {
+			sent.Abort = Killed
+		}
 		got, err := DecodeTrace(sent.Append(nil))
 		require.NoError(t, err)
 		require.Equal(t, text(sent), text(got))
@@ -44,4 +49,21 @@ func TestTraceThatIsCutShortIsAnError(t *testing.T) {
 		_, err := DecodeTrace(whole[:size])
 		require.Error(t, err, "%d bytes", size)
 	}
+}
+
+func TestAFinishedTraceMustHaveRecords(t *testing.T) {
+	_, err := DecodeTrace(Trace{}.Append(nil))
+	require.Error(t, err)
+}
+
+func TestFramesAreReadOneAtATime(t *testing.T) {
+	long := bytes.Repeat([]byte("x"), 70000)
+	frames := bytes.NewReader(AppendFrame(AppendFrame(nil, nil), long))
+	for _, want := range [][]byte{{}, long} {
+		got, err := ReadFrame(frames)
+		require.NoError(t, err)
+		require.Equal(t, want, got)
+	}
+	_, err := ReadFrame(bytes.NewReader([]byte{0xff, 0xff, 0xff, 0xff}))
+	require.ErrorIs(t, err, errMalformed)
 }

@@ -3,8 +3,6 @@ package space
 import (
 	"math/rand/v2"
 	"slices"
-
-	"example.com/retrykata/grader/scenario"
 )
 
 // A Cover finds few points that between them hold every pair of values that can
@@ -13,6 +11,7 @@ type Cover struct {
 	values  []*Value
 	covered [][]bool // by the indexes of two values
 	random  *rand.Rand
+	draft   draft
 }
 
 // NewCover returns a Cover of no values.
@@ -50,14 +49,14 @@ func (c *Cover) Add(values ...*Value) (points []Point) {
 // start returns the pair, with a third value if it needs one to make sense, or nil.
 func (c *Cover) start(pair [2]int) []int {
 	point := c.point(pair[:])
-	if _, ok := point.depth(); ok {
+	if c.draft.sound(point) {
 		return pair[:]
 	}
 	for third, value := range c.values {
 		if point[value.Dimension] != nil || !value.Enables {
 			continue
 		}
-		if _, ok := point.With(value).depth(); ok {
+		if c.draft.sound(point.With(value)) {
 			return []int{pair[0], pair[1], third}
 		}
 	}
@@ -67,10 +66,11 @@ func (c *Cover) start(pair [2]int) []int {
 // fill adds the value that brings the most new pairs, for as long as there is one.
 func (c *Cover) fill(chosen []int) Point {
 	point := c.point(chosen)
-	depth, _ := point.depth()
+	calls := depth(*c.draft.build(point))
 	candidates := c.random.Perm(len(c.values))
+	taken := func(i int) bool { return point[c.values[i].Dimension] != nil }
+	candidates = slices.DeleteFunc(candidates, taken)
 	for {
-		candidates = slices.DeleteFunc(candidates, func(i int) bool { return point[c.values[i].Dimension] != nil })
 		best := c.best(candidates, chosen)
 		if best < 0 {
 			break
@@ -80,9 +80,10 @@ func (c *Cover) fill(chosen []int) Point {
 
 		// A value that cuts the run short would leave the others untried.
 		wider := point.With(c.values[candidate])
-		if left, ok := wider.depth(); ok && left >= depth {
+		if c.draft.sound(wider) && depth(c.draft.scenario) >= calls {
 			point = wider
 			chosen = append(chosen, candidate)
+			candidates = slices.DeleteFunc(candidates, taken)
 		}
 	}
 	for _, a := range chosen {
@@ -117,30 +118,4 @@ func (c *Cover) point(indexes []int) (p Point) {
 		p = p.With(c.values[i])
 	}
 	return p
-}
-
-// Sound reports whether the point is legal, and each of its values matters.
-func (p Point) Sound() bool {
-	_, ok := p.depth()
-	return ok
-}
-
-// deepEnough is the calls that it takes to see a second pause.
-const deepEnough = 3
-
-// depth reports whether every value of a legal point matters, and how far into its calls the run gets.
-func (p Point) depth() (calls int, ok bool) {
-	s := p.Scenario()
-	for _, value := range p {
-		if value != nil && value.Matters != nil && !value.Matters(s) {
-			return 0, false
-		}
-	}
-	calls = min(Calls(s), deepEnough)
-	if ending := Main(s).Context; ending.Cancel == scenario.BeforeDo || ending.Deadline < 0 {
-		calls = 0
-	} else if ending.At.Call > 0 {
-		calls = min(calls, ending.At.Call+1)
-	}
-	return calls, p.Legal(s)
 }

@@ -38,3 +38,31 @@ func playable(s scenario.Scenario, contextEnds bool) bool {
 	}
 	return true
 }
+
+// Sound reports whether the point is legal, and each of its values matters.
+func (p Point) Sound() bool { return new(draft).sound(p) }
+
+// sound leaves the point's scenario in the draft.
+func (d *draft) sound(p Point) bool {
+	s := d.build(p)
+	for _, value := range p {
+		if value != nil && value.Matters != nil && !value.Matters(*s) {
+			return false
+		}
+	}
+	return p.Legal(*s)
+}
+
+// depth says how far into its calls the main run gets.
+func depth(s scenario.Scenario) int {
+	const deepEnough = 3 // to see a second pause
+	calls := min(Calls(s), deepEnough)
+	ending := Main(s).Context
+	switch {
+	case ending.Cancel == scenario.BeforeDo || ending.Deadline < 0:
+		return 0
+	case ending.At.Call > 0:
+		return min(calls, ending.At.Call+1)
+	}
+	return calls
+}

@@ -126,26 +126,40 @@ func (p Point) String() string {
 	return "{" + strings.Join(names, "; ") + "}"
 }
 
-// Scenario builds what the point names. In the plain one, four calls fail with a retryable error.
-func (p Point) Scenario() scenario.Scenario {
+// Scenario builds what the point names.
+func (p Point) Scenario() scenario.Scenario { return *new(draft).build(p) }
+
+// A draft is room to build a scenario in. A cover tries many thousands, one after another in the same room.
+type draft struct {
+	scenario scenario.Scenario
+	retryOn  [1]scenario.Err
+	runs     [1]scenario.Run
+	script   [1]scenario.Step
+}
+
+// build starts from the plain scenario, in which four calls fail with a retryable error.
+func (d *draft) build(p Point) *scenario.Scenario {
 	conn := scenario.Err{Sentinel: scenario.ErrConn}
-	s := scenario.Scenario{
+	d.retryOn[0] = conn
+	d.script[0] = scenario.Step{Err: conn}
+	d.runs[0] = scenario.Run{Script: d.script[:]}
+	d.scenario = scenario.Scenario{
 		Policy: scenario.Policy{
 			Attempts:   4,
 			Delay:      time.Second,
 			Multiplier: 2,
 			MaxDelay:   time.Hour,
-			RetryOn:    []scenario.Err{conn},
+			RetryOn:    d.retryOn[:],
 			Clock:      scenario.OrdinaryClock,
 		},
-		Runs: []scenario.Run{{Script: []scenario.Step{{Err: conn}}}},
+		Runs: d.runs[:],
 	}
 	for _, value := range p {
 		if value != nil {
-			value.Set(&s)
+			value.Set(&d.scenario)
 		}
 	}
-	return s
+	return &d.scenario
 }
 
 // Main is the run that the values shape. Company puts its own runs before it.

@@ -26,7 +26,8 @@ const raceRuntime = "runtime/race"
 // nothing that a submission could share unsafely, and the probe lives in them.
 var unwatched = []string{
 	gomod.Path + "/...", "go.uber.org/goleak/...", "github.com/benbjohnson/clock",
-	"context", "errors", "fmt", "math", "os", "path/...", "runtime/debug", "strconv", "syscall", "time", "unicode/...",
+	"context", "errors", "fmt", "math", "os", "path/...", "reflect", "runtime/debug", "strconv", "syscall",
+	"time", "unicode/...",
 	"internal/poll", "internal/strconv", "internal/syscall/...", "internal/fmtsort", "internal/reflectlite",
 }
 

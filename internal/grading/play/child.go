@@ -1,7 +1,6 @@
 package play
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -78,10 +77,11 @@ func (c *child) start(cmd *exec.Cmd, jail sandbox.Jail, scenarios []scenario.Sce
 	}
 	c.hangUp = input
 	go func() {
-		frames := bufio.NewWriter(input)
-		for _, frame := range append(c.Filters, nil, scenario.Encode(scenarios...)) {
-			_ = scenario.WriteFrame(frames, frame) // if it fails, the child has died
+		var frames []byte
+		for _, data := range append(c.Filters, nil, scenario.Encode(scenarios...)) {
+			frames = scenario.AppendFrame(frames, data)
 		}
+		_, _ = input.Write(frames) // if it fails, the child has died
 	}()
 	return nil
 }

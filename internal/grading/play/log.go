@@ -22,7 +22,8 @@ type log struct {
 func (l log) pastInit() bool { return l.signs > 1 }
 
 func (c *child) readLog(most int) (l log) {
-	for frames := bufio.NewReader(io.NewSectionReader(c.traces, 0, maxOutput)); len(l.traces) < most; {
+	frames := bufio.NewReaderSize(io.NewSectionReader(c.traces, 0, maxOutput), 32<<10)
+	for len(l.traces) < most {
 		frame, err := scenario.ReadFrame(frames)
 		if err != nil {
 			break
@@ -32,7 +33,8 @@ func (c *child) readLog(most int) (l log) {
 			continue
 		}
 		trace, err := scenario.DecodeTrace(frame)
-		if l.garbled = err != nil || trace.Abort == scenario.NotAborted && len(trace.Records) == 0; l.garbled {
+		if err != nil {
+			l.garbled = true
 			break
 		}
 		if trace.Abort == scenario.Unfinished {
@@ -49,7 +51,8 @@ func (c *child) readLog(most int) (l log) {
 			trace.Race = raceReport.FindString(excerpt(c.output, l.printed, trace.Printed, searched))
 		}
 		trace.Output = ownOutput(excerpt(c.output, l.printed, trace.Printed, keptOutput))
-		l.traces, l.printed = append(l.traces, trace), trace.Printed
+		l.traces = append(l.traces, trace)
+		l.printed = trace.Printed
 	}
 	return l
 }

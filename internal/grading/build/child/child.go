@@ -5,13 +5,10 @@
 package child
 
 import (
-	"bufio"
 	"errors"
-	"io"
 	"os"
 	"runtime"
 	"runtime/debug"
-	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -25,16 +22,16 @@ import (
 
 var (
 	scenarios []scenario.Scenario
-	traceFile = os.Stdout
-	parent    = &link{traces: bufio.NewWriterSize(traceFile, 32<<10), output: os.Stderr}
+	parent    = &link{traces: os.Stdout, output: os.Stderr}
 	started   atomic.Bool
 	ours      int // goroutines
 )
 
 // init runs before any of the submission's code, and takes the traces out of its reach.
 func init() {
-	input := bufio.NewReader(os.Stdin)
-	os.Stdin, os.Stdout = nil, os.Stderr
+	input := os.Stdin
+	os.Stdin = nil
+	os.Stdout = os.Stderr
 	debug.SetMaxStack(8 << 20)
 
 	if err := installFilters(input); err != nil {
@@ -53,7 +50,7 @@ func init() {
 	ours = runtime.NumGoroutine()
 }
 
-func installFilters(input *bufio.Reader) error {
+func installFilters(input *os.File) error {
 	for {
 		filter, err := scenario.ReadFrame(input)
 		if err != nil || len(filter) == 0 {
@@ -69,15 +66,15 @@ func installFilters(input *bufio.Reader) error {
 // no traces at all, which a full disk cannot prevent and a submission cannot fake.
 // There may be no room for words either, so the exit code is 100 more than the error's number.
 func giveUp(err error) {
-	_ = traceFile.Truncate(0)
+	_ = parent.traces.Truncate(0)
 	_, _ = parent.output.WriteString("\n" + err.Error() + "\n")
 	number, _ := errors.AsType[syscall.Errno](err)
 	syscall.Exit(100 + int(number))
 }
 
 // awaitHangUp reports where the submission is once the parent loses patience, or dies.
-func awaitHangUp(input *bufio.Reader) {
-	_, _ = input.ReadByte()
+func awaitHangUp(input *os.File) {
+	_, _ = input.Read(make([]byte, 1))
 	parent.Finished(scenario.Trace{Abort: scenario.Killed, Stack: probe.Stacks()})
 	syscall.Exit(1)
 }
@@ -85,14 +82,17 @@ func awaitHangUp(input *bufio.Reader) {
 // watchInit allows the submission's init about two seconds of waiting.
 func watchInit() {
 	for idleLooks := 0; ; {
-		if time.Sleep(probe.Tick); started.Load() {
+		time.Sleep(probe.Tick)
+		if started.Load() {
 			select {} // staying keeps the count of goroutines steady
 		}
-		if stacks := probe.Stacks(); probe.Idle(stacks) {
-			if idleLooks++; idleLooks == 100 {
-				parent.Finished(scenario.Trace{Abort: scenario.Stalled, Stack: stacks})
-				syscall.Exit(1)
-			}
+		stacks := probe.Stacks()
+		if probe.Idle(stacks) {
+			idleLooks++
+		}
+		if idleLooks == 100 {
+			parent.Finished(scenario.Trace{Abort: scenario.Stalled, Stack: stacks})
+			syscall.Exit(1)
 		}
 	}
 }
@@ -118,49 +118,4 @@ func Main(bubbles probe.Bubbles, subject probe.Subject) {
 		syscall.Exit(0) // os.Exit would let the race detector choose the code
 	}()
 	select {}
-}
-
-// A link is the way back to the parent.
-type link struct {
-	mu       sync.Mutex
-	traces   *bufio.Writer
-	output   *os.File
-	frame    []byte
-	initLeak string
-}
-
-func (l *link) Progressed() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.write(nil)
-}
-
-func (l *link) Finished(trace scenario.Trace) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.initLeak != "" && trace.Abort == scenario.NotAborted {
-		trace.Leak = l.initLeak
-	}
-	trace.Printed, _ = l.output.Seek(0, io.SeekCurrent)
-	l.frame = trace.Append(l.frame[:0])
-	l.write(l.frame)
-}
-
-// Recorded makes the link a probe.Witness.
-func (l *link) Recorded(event scenario.Event, last bool) {
-	trace := scenario.Trace{Abort: scenario.Unfinished, Events: []scenario.Event{event}}
-	if !last {
-		l.Finished(trace)
-		return
-	}
-	trace.Abort = scenario.Killed
-	trace.Events = append(trace.Events, scenario.Event{Kind: scenario.Abandoned})
-	l.Finished(trace)
-	syscall.Exit(1)
-}
-
-func (l *link) write(frame []byte) {
-	if err := scenario.WriteFrame(l.traces, frame); err != nil {
-		giveUp(err)
-	}
 }
