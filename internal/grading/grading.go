@@ -20,6 +20,7 @@ import (
 	"example.com/retrykata/internal/grading/submission"
 	"example.com/retrykata/internal/machine"
 	"example.com/retrykata/internal/rounds/assignment"
+	"example.com/retrykata/internal/rounds/test/lineup"
 	"example.com/retrykata/internal/rounds/write/replay"
 )
 
@@ -34,7 +35,7 @@ type Grader struct {
 	machine *machine.Machine
 	screen  func(*submission.Submission) error
 
-	suiteKit func() (*build.SuiteKit, error)
+	suiteKit func() *build.SuiteKit
 }
 
 // New gets the machine ready. Anything slow is announced on notices.
@@ -50,7 +51,7 @@ func New(ctx context.Context, asked assignment.Assignment, notices io.Writer) (*
 		return nil, err
 	}
 	g := &Grader{asked: asked, rules: selected, plan: plan, machine: m, screen: screen.Check}
-	g.suiteKit = sync.OnceValues(g.openSuiteKit)
+	g.suiteKit = sync.OnceValue(func() *build.SuiteKit { return m.Kit.ForSuites(lineup.Sources()) })
 	if rules.Points(g.Uncheckable()) == rules.Points(selected) {
 		return nil, errors.New("none of these rules can be checked here: " + g.WhyUnchecked())
 	}

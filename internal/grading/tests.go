@@ -10,7 +10,6 @@ import (
 	"example.com/retrykata"
 	"example.com/retrykata/grader/judge"
 	"example.com/retrykata/grader/rules"
-	"example.com/retrykata/internal/grading/build"
 	"example.com/retrykata/internal/grading/play"
 	"example.com/retrykata/internal/grading/result"
 	"example.com/retrykata/internal/grading/screen"
@@ -37,10 +36,6 @@ func (g *Grader) Published() string {
 	return retrykata.Reference
 }
 
-func (g *Grader) openSuiteKit() (*build.SuiteKit, error) {
-	return g.machine.Kit.ForSuites(lineup.Sources())
-}
-
 // judgeTests is judge for the test round.
 func (g *Grader) judgeTests(ctx context.Context, s *submission.Submission, r *result.Result) error {
 	if err := screen.CheckTests(s); err != nil {
@@ -50,10 +45,7 @@ func (g *Grader) judgeTests(ctx context.Context, s *submission.Submission, r *re
 	if err != nil {
 		return err
 	}
-	kit, err := g.suiteKit()
-	if err != nil {
-		return err
-	}
+	kit := g.suiteKit()
 	faults := slices.DeleteFunc(lineup.Faults(), func(fault lineup.Fault) bool {
 		return !slices.Contains(rules.IDs(g.rules), fault.Rule()) || fault.IsRace && !g.machine.Kit.Race
 	})

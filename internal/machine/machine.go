@@ -44,17 +44,22 @@ type Exam struct {
 	Judge     Judge  // returns an error unless the program earns full marks
 }
 
-// Run builds a submission and has it judged. An error of the submission's own
-// is a *submission.Fault. The program's files are gone by the time it is returned.
-func (m *Machine) Run(ctx context.Context, s *submission.Submission, judge Judge) (*build.Program, error) {
-	return m.fairly(ctx, func() (*build.Program, bool, error) { return m.attempt(ctx, s, judge) })
+// A job is a program to build, and what to do with it.
+type job struct {
+	build func(dir string) (*build.Program, error)
+	// use also reports whether it blames the submission for something that a sick machine could have done.
+	use func(*build.Program) (inDoubt bool, err error)
 }
 
-// fairly makes an attempt, and checks the machine before it lets a doubtful or failed one stand.
-func (m *Machine) fairly(
-	ctx context.Context, attempt func() (program *build.Program, inDoubt bool, err error),
-) (*build.Program, error) {
-	program, inDoubt, err := attempt()
+// Run builds an answer and has it judged. An error of the answer's own is a
+// *submission.Fault. The program's files are gone by the time it is returned.
+func (m *Machine) Run(ctx context.Context, s *submission.Submission, judge Judge) (*build.Program, error) {
+	return m.fairly(ctx, m.answerJob(ctx, s, judge))
+}
+
+// fairly does a job, and checks the machine before it lets a doubtful or failed attempt stand.
+func (m *Machine) fairly(ctx context.Context, j job) (*build.Program, error) {
+	program, inDoubt, err := j.attempt()
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -68,34 +73,42 @@ func (m *Machine) fairly(
 		return nil, err
 	}
 	if failed { // whatever it was has passed
-		program, _, err = attempt()
+		program, _, err = j.attempt()
 	}
 	return program, withAdvice(err)
 }
 
-func (m *Machine) attempt(
-	ctx context.Context, s *submission.Submission, judge Judge,
-) (program *build.Program, inDoubt bool, err error) {
+func (j job) attempt() (program *build.Program, inDoubt bool, err error) {
 	dir, err := scratch.New()
 	if err != nil {
 		return nil, false, err
 	}
 	defer os.RemoveAll(dir)
 
-	program, err = m.Kit.Build(ctx, dir, s, screen.Imports(s))
+	program, err = j.build(dir)
 	if err != nil {
 		return nil, errors.Is(err, build.ErrInDoubt), err
 	}
-	player := play.New(program.Path, m.Jail, program.CPU)
-	player.RecordWith(program.Recorded)
-	if m.Kit.Plain && m.Kit.Race {
-		player.DoubleMemory() // the detector then watches fmt and errors too, and shadows all that they write
+	inDoubt, err = j.use(program)
+	return program, inDoubt, err
+}
+
+func (m *Machine) answerJob(ctx context.Context, s *submission.Submission, judge Judge) job {
+	return job{
+		build: func(dir string) (*build.Program, error) { return m.Kit.Build(ctx, dir, s, screen.Imports(s)) },
+		use: func(program *build.Program) (bool, error) {
+			player := play.New(program.Path, m.Jail, program.CPU)
+			player.RecordWith(program.Recorded)
+			if m.Kit.Plain && m.Kit.Race {
+				player.DoubleMemory() // the detector then watches fmt and errors too, and shadows all that they write
+			}
+			err := judge(ctx, player)
+			if err == nil && player.SawExit() && !namesAnExit(s) {
+				err = errors.New("something outside the grader stopped the submission, which has no way to exit")
+			}
+			return player.InDoubt(), err
+		},
 	}
-	err = judge(ctx, player)
-	if err == nil && player.SawExit() && !namesAnExit(s) {
-		err = errors.New("something outside the grader stopped the submission, which has no way to exit")
-	}
-	return program, player.InDoubt(), err
 }
 
 // exits matches every way to end the process that the screen allows.
@@ -111,7 +124,7 @@ func (m *Machine) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, _, err = m.attempt(ctx, reference, m.exam.Judge)
+	_, _, err = m.answerJob(ctx, reference, m.exam.Judge).attempt()
 	if err == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -35,10 +35,7 @@ func Open(ctx context.Context, exam Exam, notices io.Writer) (*Machine, error) {
 		if mode.Race && m.WhyNoRace != "" {
 			continue
 		}
-		m.Kit, err = build.NewKit(g, mode, dir, notices)
-		if err != nil {
-			return nil, err
-		}
+		m.Kit = build.NewKit(g, mode, dir, notices)
 		m.Proof, err = m.proof(ctx)
 		if err == nil {
 			m.explain(notices, firstErr)

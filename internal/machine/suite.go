@@ -2,13 +2,10 @@ package machine
 
 import (
 	"context"
-	"errors"
-	"os"
 
 	"example.com/retrykata/internal/grading/build"
 	"example.com/retrykata/internal/grading/play"
 	"example.com/retrykata/internal/grading/screen"
-	"example.com/retrykata/internal/machine/scratch"
 	"example.com/retrykata/internal/rounds/test/suite"
 )
 
@@ -19,23 +16,12 @@ type SuiteJudge func(context.Context, *play.SuiteRunner) error
 func (m *Machine) RunSuite(
 	ctx context.Context, kit *build.SuiteKit, s *suite.Suite, judge SuiteJudge,
 ) (*build.Program, error) {
-	return m.fairly(ctx, func() (*build.Program, bool, error) { return m.attemptSuite(ctx, kit, s, judge) })
-}
-
-func (m *Machine) attemptSuite(
-	ctx context.Context, kit *build.SuiteKit, s *suite.Suite, judge SuiteJudge,
-) (program *build.Program, inDoubt bool, err error) {
-	dir, err := scratch.New()
-	if err != nil {
-		return nil, false, err
-	}
-	defer os.RemoveAll(dir)
-
-	program, err = kit.Build(ctx, dir, s, screen.Imports(s.Submission))
-	if err != nil {
-		return nil, errors.Is(err, build.ErrInDoubt), err
-	}
-	runner := play.NewSuiteRunner(program.Path, m.Jail)
-	err = judge(ctx, runner)
-	return program, runner.InDoubt(), err
+	return m.fairly(ctx, job{
+		build: func(dir string) (*build.Program, error) { return kit.Build(ctx, dir, s, screen.Imports(s.Submission)) },
+		use: func(program *build.Program) (bool, error) {
+			runner := play.NewSuiteRunner(program.Path, m.Jail)
+			err := judge(ctx, runner)
+			return runner.InDoubt(), err
+		},
+	})
 }

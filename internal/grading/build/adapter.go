@@ -1,11 +1,9 @@
 package build
 
 import (
+	"errors"
 	"fmt"
-	"regexp"
 	"strings"
-
-	"example.com/retrykata/internal/files"
 )
 
 // The submission becomes package main, with the adapter as its last file. That takes
@@ -15,11 +13,12 @@ const (
 	adapterHead = `package main
 		import (_context "context"; _synctest %q; _child "` + childPackage + `"; _probe "` + probePackage + `")`
 
-	adapterDo = `func _graderDo[T any](c _context.Context, p _probe.AnyPolicy, f func(_context.Context) (T, error)) (T, error) {
+	adapterDo = `type _graderContext = _context.Context
+		func _graderDo[T any](c _graderContext, p _probe.AnyPolicy, f func(_graderContext) (T, error)) (T, error) {
 			return Do(c, *p.(*Policy), f)
 		}`
 
-	adapterWrap = `type _graderFunc[I, O any] = func(_context.Context, I) (O, error)
+	adapterWrap = `type _graderFunc[I, O any] = func(_graderContext, I) (O, error)
 		func _graderWrap[I, O any](p _probe.AnyPolicy, f _graderFunc[I, O]) _graderFunc[I, O] {
 			return Wrap(*p.(*Policy), f)
 		}
@@ -68,42 +67,16 @@ func (p *Program) adapter(withWrap bool) []byte {
 	return text
 }
 
-// Files are compiled under names of our own, since theirs may be anything.
-const sourceDir = "submission"
-
-func sourceName(i int) string { return fmt.Sprintf("file%d.go", i) }
-
-func sourceNames(sources files.Set) (names []string) {
-	for i := range len(sources) {
-		names = append(names, sourceName(i))
+// withEitherAdapter compiles the answer, and again without Wrap if that does not fit. Only one rule needs it.
+func (p *Program) withEitherAdapter(compile func(unit) error) error {
+	adapted := func(withWrap bool) unit {
+		u := p.answer()
+		u.add(sourceName(len(u.names)), p.adapter(withWrap))
+		return u
 	}
-	return names
-}
-
-// A build tag would change the language version, go:debug the runtime's ways,
-// and a line directive the places in messages.
-var unwanted = regexp.MustCompile(`^(//go:build|//go:debug|//line |/\*line )`)
-
-// sources returns the text of each file to compile. Lines keep their numbers.
-func (p *Program) sources(withWrap bool) files.Set {
-	sources := files.Set{}
-	for i, file := range p.source.Files {
-		text := []byte(file.Text)
-		for _, group := range file.Syntax.Comments {
-			for _, comment := range group.List {
-				if unwanted.MatchString(comment.Text) {
-					text[file.Offset(comment.Pos())+2] = ' '
-				}
-			}
-		}
-		if p.plan != nil {
-			text = p.plan.Apply(i, text) // which inserts nothing before the end of the package's name
-		}
-		name := file.Syntax.Name
-		before := text[:file.Offset(name.Pos())]
-		after := text[file.Offset(name.End()):]
-		sources[sourceName(i)] = fmt.Appendf(nil, "%smain%s", before, after)
+	err := compile(adapted(p.source.Declares("Wrap")))
+	if errors.Is(err, errWrapSignature) {
+		return compile(adapted(false))
 	}
-	sources[sourceName(len(p.source.Files))] = p.adapter(withWrap)
-	return sources
+	return err
 }

@@ -23,6 +23,7 @@ type archives struct {
 	mu      sync.Mutex
 	index   map[string]entry       // by import path; whatever an entry imports is in it too
 	checked map[string]os.FileInfo // files as they were when last found to match the index
+	buffer  [64 << 10]byte         // for checksums
 }
 
 // An entry is what the index knows of a package.
@@ -139,6 +140,18 @@ func (a *archives) fetchInto(ctx context.Context, index map[string]entry, packag
 	return nil
 }
 
+// checkAround calls build, and returns the packages that were damaged before or during
+// the call. If there are any, neither what was built nor the error means anything.
+func (a *archives) checkAround(packages []string, build func() error) (damaged []string, err error) {
+	before := make(chan []string)
+	go func() { before <- a.damaged(packages) }() // on the core that the compiler leaves free
+	err = build()
+	if damaged := <-before; len(damaged) > 0 {
+		return damaged, err
+	}
+	return a.damaged(packages), err
+}
+
 // damaged returns those among the packages, and all that they import, whose files do not match the index.
 func (a *archives) damaged(packages []string) (found []string) {
 	a.mu.Lock()
@@ -169,7 +182,7 @@ func (a *archives) sound(imported string, sum uint32) bool {
 	if found && before.Size() == now.Size() && before.ModTime().Equal(now.ModTime()) {
 		return true
 	}
-	actual, err := checksum(a.file(imported))
+	actual, err := a.checksum(imported)
 	if err != nil || actual != sum {
 		return false
 	}
@@ -177,13 +190,13 @@ func (a *archives) sound(imported string, sum uint32) bool {
 	return true
 }
 
-func checksum(name string) (uint32, error) {
-	file, err := os.Open(name)
+func (a *archives) checksum(imported string) (uint32, error) {
+	file, err := os.Open(a.file(imported))
 	if err != nil {
 		return 0, err
 	}
 	defer file.Close()
 	sum := crc32.NewIEEE()
-	_, err = io.Copy(sum, file)
+	_, err = io.CopyBuffer(sum, struct{ io.Reader }{file}, a.buffer[:]) // a bare file would bring a buffer of its own
 	return sum.Sum32(), err
 }

@@ -23,10 +23,9 @@ var (
 )
 
 // diagnose turns a tool's failure into a fault of the submission's, if what it printed is evidence of one.
-func (p *Program) diagnose(err error) error {
-	failure, ran := errors.AsType[*toolchain.Failure](err)
-	if !ran || !failure.State.Exited() || machineError.MatchString(failure.Output) {
-		return err
+func (p *Program) diagnose(failure *toolchain.Failure) error {
+	if !failure.State.Exited() || machineError.MatchString(failure.Output) {
+		return failure
 	}
 	problems, inAdapter := p.problemsIn(failure.Output)
 	switch {
@@ -43,7 +42,7 @@ func (p *Program) diagnose(err error) error {
 	case overwhelmed.MatchString(failure.Output):
 		return inDoubt(submission.Broken("it is too large or too deeply nested for the compiler"))
 	}
-	return err
+	return failure
 }
 
 // problemsIn returns the compiler's messages about the candidate's own files, and the adapter's lines that have any.
@@ -59,7 +58,7 @@ func (p *Program) problemsIn(output string) (problems []submission.Problem, inAd
 			inAdapter[line] = true
 			continue
 		}
-		text := p.withOwnNames(strings.TrimPrefix(message, match[0]+": "))
+		text := p.WithOwnNames(strings.TrimPrefix(message, match[0]+": "))
 		problems = append(problems, file.AtLine(line, text))
 	}
 	return problems, inAdapter

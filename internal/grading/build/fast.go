@@ -12,16 +12,14 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/retrykata/internal/files"
 	"example.com/retrykata/internal/machine/scratch"
 	"example.com/retrykata/internal/machine/toolchain"
 )
 
-// buildFast builds from the kit's archives, and mends them if need be.
-func (p *Program) buildFast(ctx context.Context, imports []string) error {
-	k := p.kit
-	needed := append(slices.Clone(imports), childPackage)
-	needed = slices.DeleteFunc(needed, func(imported string) bool { return imported == "unsafe" })
+// fromArchives calls build once the kit has the packages that it needs. If they
+// turn out to be damaged, it mends them and calls build again.
+func (k *Kit) fromArchives(ctx context.Context, needed []string, build func() error) error {
+	needed = slices.DeleteFunc(slices.Clone(needed), func(imported string) bool { return imported == "unsafe" })
 	if k.Race {
 		needed = append(needed, raceRuntime)
 	}
@@ -29,7 +27,7 @@ func (p *Program) buildFast(ctx context.Context, imports []string) error {
 		return err
 	}
 
-	damaged, err := p.buildAndCheck(ctx, needed)
+	damaged, err := k.archives.checkAround(needed, build)
 	if len(damaged) == 0 {
 		return err
 	}
@@ -37,43 +35,25 @@ func (p *Program) buildFast(ctx context.Context, imports []string) error {
 	if err := k.archives.mend(ctx, damaged); err != nil {
 		return err
 	}
-	damaged, err = p.buildAndCheck(ctx, needed)
+	damaged, err = k.archives.checkAround(needed, build)
 	if len(damaged) > 0 {
 		return fmt.Errorf("something keeps changing %s\nset GRADE_CACHE to a folder that is left alone", k.Dir)
 	}
 	return err
 }
 
-// buildAndCheck also returns the packages that were damaged before or during the
-// build. If there are any, neither the program nor the error means anything.
-func (p *Program) buildAndCheck(ctx context.Context, needed []string) (damaged []string, err error) {
-	before := make(chan []string)
-	go func() { before <- p.kit.archives.damaged(needed) }() // on the core that the compiler leaves free
-
-	p.CPU = 0
-	p.recorded = nil
-	built, err := p.buildTwin(ctx)
-	damaged = <-before
-	if len(damaged) > 0 {
-		return damaged, err
-	}
-	if !built && err == nil {
-		err = p.buildUntouched(ctx)
-	}
-	return p.kit.archives.damaged(needed), err
-}
-
-func (p *Program) compile(ctx context.Context, sources files.Set) error {
-	if err := sources.Write(p.dir); err != nil {
+// compile runs the compiler. Of a flag that is given twice, the last counts.
+func (p *Program) compile(ctx context.Context, u unit, flags ...string) error {
+	if err := u.files.Write(p.dir); err != nil {
 		return err
 	}
-	args := append(p.kit.compileFlags(runtime.GOOS, p.dir), sourceNames(sources)...)
-	return p.diagnose(p.runLimited(ctx, p.tool("compile", args)))
+	args := slices.Concat(p.kit.compileFlags(runtime.GOOS, p.dir), flags, u.names)
+	return p.run(ctx, p.tool("compile", args))
 }
 
-func (p *Program) link(ctx context.Context) error {
-	args := append(p.kit.linkFlags(runtime.GOOS, p.Path), mainArchive)
-	return p.diagnose(p.runLimited(ctx, p.tool("link", args)))
+func (p *Program) link(ctx context.Context, flags ...string) error {
+	args := slices.Concat(p.kit.linkFlags(runtime.GOOS, p.Path), flags, []string{mainArchive})
+	return p.run(ctx, p.tool("link", args))
 }
 
 func (p *Program) tool(name string, args []string) *exec.Cmd {
@@ -94,8 +74,8 @@ func (k *Kit) announce(missing []string, first bool) []string {
 		fmt.Fprintf(k.notices, "grade: compiling %s, once\n", strings.Join(missing, ", "))
 		return missing
 	}
-	fmt.Fprintln(k.notices, "grade: first run: compiling the probe and the standard library, once (about 15s)")
-	return append(missing, "math/rand/v2", "log") // before anyone waits for them in the middle of an edit
+	fmt.Fprintln(k.notices, "grade:", k.firstRun.notice)
+	return append(missing, k.firstRun.packages...)
 }
 
 // export is an exporter.

@@ -39,28 +39,42 @@ type Kit struct {
 	Mode
 	Dir string // in the cache; nothing in it was made from other source or settings
 
-	module   files.Set // the child's source
+	module   files.Set // the source of all that a submission is linked with
+	firstRun firstRun
 	notices  io.Writer
 	archives *archives
 }
 
-// NewKit returns a kit, which compiles nothing until it must. Anything slow is announced on notices.
-func NewKit(g toolchain.Go, mode Mode, dir cache.Dir, notices io.Writer) (*Kit, error) {
-	module := gomod.Kata()
-	maps.Copy(module, gomod.Source("grader/probe", "grader/scenario", childDir))
-	k := &Kit{Go: g, Mode: mode, module: module, notices: notices}
+// A firstRun is what a kit does when it has nothing compiled yet.
+type firstRun struct {
+	notice   string
+	packages []string // that many import: better now than in the middle of an edit
+}
 
-	identity := slices.Concat([]string{g.Version}, toolchain.Target(), k.goFlags())
-	if mode.Race {
-		identity = append(identity, g.CC, g.CFlags, g.CPPFlags, g.LDFlags)
+// NewKit returns a kit, which compiles nothing until it must. Anything slow is announced on notices.
+func NewKit(g toolchain.Go, mode Mode, dir cache.Dir, notices io.Writer) *Kit {
+	k := &Kit{Go: g, Mode: mode, module: gomod.Kata(), notices: notices}
+	maps.Copy(k.module, gomod.Source("grader/probe", "grader/scenario", childDir))
+	k.firstRun = firstRun{
+		notice:   "first run: compiling the probe and the standard library, once (about 10s)",
+		packages: []string{"math/rand/v2", "log"},
 	}
-	for _, name := range slices.Sorted(maps.Keys(module)) {
-		identity = append(identity, name, string(module[name]))
+	k.open(dir)
+	return k
+}
+
+// open finds the kit's folder, which is named after all that goes into the kit.
+func (k *Kit) open(dir cache.Dir) {
+	identity := slices.Concat([]string{k.Version}, toolchain.Target(), k.goFlags())
+	if k.Race {
+		identity = append(identity, k.CC, k.CFlags, k.CPPFlags, k.LDFlags)
+	}
+	for _, name := range slices.Sorted(maps.Keys(k.module)) {
+		identity = append(identity, name, string(k.module[name]))
 	}
 	k.Dir = dir.Kit(identity...)
 	k.archives = openArchives(k.Dir, k.export)
 	dir.Use(k.Dir)
-	return k, nil
 }
 
 // goFlags are the go command's flags for all that the kit compiles.

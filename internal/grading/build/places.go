@@ -24,12 +24,14 @@ func (p *Program) locate(match []string) (*submission.File, int) {
 	return p.source.Files[i], line
 }
 
-func (p *Program) withOwnNames(message string) string {
+// WithOwnNames puts the names of the submission's files, as handed in, into a message.
+func (p *Program) WithOwnNames(message string) string {
 	return place.ReplaceAllStringFunc(message, func(text string) string {
-		if file, line := p.locate(place.FindStringSubmatch(text)); file != nil {
-			return fmt.Sprint(file.Name, ":", line)
+		file, line := p.locate(place.FindStringSubmatch(text))
+		if file == nil {
+			return text
 		}
-		return text
+		return fmt.Sprint(file.Name, ":", line)
 	})
 }
 
@@ -41,10 +43,13 @@ func (p *Program) Lines(stacks string) (lines []submission.Problem) {
 		if match == nil {
 			continue
 		}
-		if file, line := p.locate(match); file != nil && len(lines) < enough {
-			if at := pinpoint(file, line); !slices.Contains(lines, at) {
-				lines = append(lines, at)
-			}
+		file, line := p.locate(match)
+		if file == nil {
+			continue
+		}
+		at := pinpoint(file, line)
+		if len(lines) < enough && !slices.Contains(lines, at) {
+			lines = append(lines, at)
 		}
 	}
 	return lines

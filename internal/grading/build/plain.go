@@ -6,40 +6,48 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/retrykata/internal/files"
 	"example.com/retrykata/internal/grading/submission"
 	"example.com/retrykata/internal/machine/toolchain"
 )
 
-// buildPlain builds with go build, and uses nothing that Go does not document.
-func (p *Program) buildPlain(ctx context.Context, imports []string) error {
-	k := p.kit
+// The plain way to build uses nothing that Go does not document.
+
+// inModule calls build with a copy of the kit's module. The packages that it needs
+// are compiled first, so that the limits count only the submission.
+func (k *Kit) inModule(ctx context.Context, needed []string, build func(*toolchain.Module) error) error {
 	module, err := toolchain.NewModule(k.module)
 	if err != nil {
 		return err
 	}
 	defer module.Remove()
-	goBuild := append([]string{"build"}, k.goFlags()...)
-
-	// The imports go first, so that the limits count only the submission.
-	args := slices.Concat(goBuild, []string{"--", childPackage, bubblePackage}, imports)
+	args := slices.Concat([]string{"build"}, k.goFlags(), []string{"--"}, needed)
 	if _, err := toolchain.Output(ctx, k.Command(module, k.Race, args...)); err != nil {
 		return err
 	}
+	return build(module)
+}
 
-	dir := filepath.Join(module.Dir, "cmd", "grade", sourceDir) // from where it may import the child
-	return p.withEitherAdapter(ctx, func(ctx context.Context, sources files.Set) error {
-		if err := sources.Write(dir); err != nil {
-			return err
-		}
-		// Inlining is off as in a fast build, so that stacks have the same lines.
-		args := slices.Concat(goBuild, []string{"-gcflags=-l", "-ldflags=-s -w", "-o", p.Path}, sourceNames(sources))
-		cmd := k.Command(module, k.Race, args...)
-		cmd.Dir = dir
-		err := p.diagnose(p.runLimited(ctx, cmd))
-		if fault, ok := errors.AsType[*submission.Fault](err); ok {
-			return inDoubt(fault) // nothing has checked the go command's cache
-		}
+// goBuild builds package main.
+func (p *Program) goBuild(ctx context.Context, module *toolchain.Module, main unit) error {
+	dir := filepath.Join(module.Dir, sourceDir)
+	if err := main.files.Write(dir); err != nil {
 		return err
+	}
+	// Inlining is off as in a fast build, so that stacks have the same lines.
+	flags := []string{"-gcflags=-l", "-ldflags=-s -w", "-o", p.Path}
+	cmd := p.kit.Command(module, p.kit.Race, slices.Concat([]string{"build"}, p.kit.goFlags(), flags, main.names)...)
+	cmd.Dir = dir
+	err := p.run(ctx, cmd)
+	if fault, ok := errors.AsType[*submission.Fault](err); ok {
+		return inDoubt(fault) // nothing has checked the go command's cache
+	}
+	return err
+}
+
+// buildPlain builds an answer.
+func (p *Program) buildPlain(ctx context.Context, imports []string) error {
+	needed := append([]string{childPackage, bubblePackage}, imports...)
+	return p.kit.inModule(ctx, needed, func(module *toolchain.Module) error {
+		return p.withEitherAdapter(func(main unit) error { return p.goBuild(ctx, module, main) })
 	})
 }

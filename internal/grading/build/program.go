@@ -1,25 +1,17 @@
 package build
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"example.com/retrykata/grader/scenario"
-	"example.com/retrykata/internal/files"
 	"example.com/retrykata/internal/grading/submission"
-	"example.com/retrykata/internal/machine/sandbox"
 	"example.com/retrykata/internal/machine/toolchain"
 	"example.com/retrykata/internal/rounds/write/instrument"
 )
-
-// cpuLimit is for the compiler and the linker together, which need about 0.15s.
-const cpuLimit = 5 * time.Second
 
 // A Program is a submission linked with the probe.
 type Program struct {
@@ -51,61 +43,6 @@ func (k *Kit) Build(ctx context.Context, dir string, s *submission.Submission, i
 	if k.Plain {
 		return p, p.buildPlain(ctx, imports)
 	}
-	return p, p.buildFast(ctx, imports)
-}
-
-// withEitherAdapter compiles the sources, and again without Wrap if that does not fit. Only one rule needs it.
-func (p *Program) withEitherAdapter(ctx context.Context, compile func(context.Context, files.Set) error) error {
-	err := compile(ctx, p.sources(p.source.Declares("Wrap")))
-	if errors.Is(err, errWrapSignature) {
-		return compile(ctx, p.sources(false))
-	}
-	return err
-}
-
-// runLimited runs a tool on the submission. If it fails, the error is a *toolchain.Failure.
-func (p *Program) runLimited(ctx context.Context, cmd *exec.Cmd) error {
-	var printed bytes.Buffer
-	cmd.Stdout = &printed
-	cmd.Stderr = &printed
-	process, err := sandbox.Start(cmd)
-	if err != nil {
-		return err
-	}
-	defer process.Stop()
-	if err := p.await(ctx, process); err != nil {
-		return err
-	}
-	p.CPU += process.Usage().CPU
-	if cmd.ProcessState.Success() {
-		return nil
-	}
-	output := strings.TrimSpace(printed.String())
-	return &toolchain.Failure{Tool: filepath.Base(cmd.Path), State: cmd.ProcessState, Output: output}
-}
-
-// await waits until a tool ends or passes a limit.
-func (p *Program) await(ctx context.Context, process *sandbox.Process) error {
-	const tooMuch = "building it took over %s; look for very large or deeply nested types and constants"
-	poll := time.NewTicker(3 * sandbox.Poll)
-	defer poll.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-process.Exited:
-			return nil
-		case <-poll.C:
-		}
-		usage := process.Usage()
-		if p.kit.Plain {
-			usage = process.ChildrenUsage() // the go command only waits for them
-		}
-		if p.CPU+usage.CPU > cpuLimit {
-			return inDoubt(submission.Broken(tooMuch, fmt.Sprint(cpuLimit, " of CPU")))
-		}
-		if usage.Memory > sandbox.MemoryLimit {
-			return inDoubt(submission.Broken(tooMuch, fmt.Sprint(sandbox.MemoryLimit>>20, " MB")))
-		}
-	}
+	needed := append([]string{childPackage}, imports...)
+	return p, k.fromArchives(ctx, needed, func() error { return p.buildFast(ctx) })
 }

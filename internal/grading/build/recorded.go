@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"sync"
 
 	"example.com/retrykata/internal/rounds/write/instrument"
 )
@@ -28,40 +27,46 @@ func (p *Program) twin() (*Program, error) {
 	return &twin, os.MkdirAll(twin.dir, 0o700)
 }
 
-// buildTwin makes the twin the program, and reports whether that worked. An error means that nothing else will.
-func (p *Program) buildTwin(ctx context.Context) (built bool, err error) {
-	twin, noTwin := p.twin()
-	if noTwin != nil {
-		return false, nil //nolint:nilerr // the untouched source is built instead
+// buildFast builds the twin or, failing that, the source as it is.
+func (p *Program) buildFast(ctx context.Context) error {
+	p.CPU = 0
+	p.recorded = nil
+	twin, err := p.twin()
+	if err == nil {
+		err = twin.compileAdapted(ctx)
 	}
-	twinCtx, stop := context.WithCancel(ctx)
-	defer stop()
-	var beside sync.WaitGroup
-	beside.Go(func() { built = twin.withEitherAdapter(twinCtx, twin.compile) == nil && twin.link(twinCtx) == nil })
-
-	// Without the adapter no generic function is instantiated, which halves the time.
-	untouched := p.sources(false)
-	delete(untouched, sourceName(len(p.source.Files)))
-	err = p.compile(ctx, untouched)
 	if err != nil {
-		stop()
+		return p.buildUntouched(ctx)
 	}
-	beside.Wait()
-	if err != nil || !built {
-		return false, err
+
+	// The linker leaves a core free. Without the adapter no generic function is instantiated, which halves the time.
+	linkCtx, stop := context.WithCancel(ctx)
+	defer stop()
+	linked := make(chan error)
+	go func() { linked <- twin.link(linkCtx) }()
+	if err := p.compile(ctx, p.answer()); err != nil {
+		stop()
+		<-linked
+		return err
+	}
+	if <-linked != nil {
+		return p.buildUntouched(ctx)
 	}
 	p.CPU = twin.CPU
 	p.recorded = twin
-	return true, nil
+	return nil
 }
 
-// buildUntouched builds the source as it is.
 func (p *Program) buildUntouched(ctx context.Context) error {
 	p.CPU = 0
-	if err := p.withEitherAdapter(ctx, p.compile); err != nil {
+	if err := p.compileAdapted(ctx); err != nil {
 		return err
 	}
 	return p.link(ctx)
+}
+
+func (p *Program) compileAdapted(ctx context.Context) error {
+	return p.withEitherAdapter(func(main unit) error { return p.compile(ctx, main) })
 }
 
 // Recorded returns the path of a program that can record. A plain build makes it only now.

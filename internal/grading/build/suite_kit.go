@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -30,20 +29,16 @@ const (
 type SuiteKit struct{ kit *Kit }
 
 // ForSuites returns a kit, in the same mode as k, for these implementations. It compiles nothing until it must.
-func (k *Kit) ForSuites(implementations []string) (*SuiteKit, error) {
-	module := maps.Clone(k.module)
-	maps.Copy(module, gomod.Source(harnessDir))
-	addLineup(module, implementations)
-
-	identity := []string{filepath.Base(k.Dir)}
-	for _, name := range slices.Sorted(maps.Keys(module)) {
-		identity = append(identity, name, string(module[name]))
+func (k *Kit) ForSuites(implementations []string) *SuiteKit {
+	kit := &Kit{Go: k.Go, Mode: k.Mode, module: maps.Clone(k.module), notices: k.notices}
+	maps.Copy(kit.module, gomod.Source(harnessDir))
+	addLineup(kit.module, implementations)
+	kit.firstRun = firstRun{
+		notice:   "first run of the test round: compiling the implementations and testify, once",
+		packages: []string{harnessPackage + "/goleak", "github.com/stretchr/testify/require"},
 	}
-	dir := cache.Dir(filepath.Dir(k.Dir))
-	kit := &Kit{Go: k.Go, Mode: k.Mode, Dir: dir.Kit(identity...), module: module, notices: k.notices}
-	kit.archives = openArchives(kit.Dir, kit.export)
-	dir.Use(kit.Dir)
-	return &SuiteKit{kit}, nil
+	kit.open(cache.Dir(filepath.Dir(k.Dir)))
+	return &SuiteKit{kit}
 }
 
 const (

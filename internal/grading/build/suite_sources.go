@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/retrykata/internal/files"
 	"example.com/retrykata/internal/gomod"
 	"example.com/retrykata/internal/grading/submission"
 	"example.com/retrykata/internal/rounds/test/suite"
@@ -18,8 +17,8 @@ import (
 // and Wrap, which hand each call to the implementation that was ordered. Package main is
 // its external tests and the list of all. Both stand where they may import the harness.
 const (
-	suiteDir       = "cmd/grade/" + sourceDir
-	subjectPackage = gomod.Path + "/" + suiteDir + "/retry"
+	subjectDir     = sourceDir + "/retry"
+	subjectPackage = gomod.Path + "/" + subjectDir
 
 	thinSource = `package retry
 		import (_graderContext "context"; _graderLineup "lineup"; _grader "` + harnessPackage + `")
@@ -55,21 +54,6 @@ const (
 		func main() { _grader.Main([]_graderTesting.InternalTest{%s}, %s) }`
 )
 
-// A unit is a package's files. The names are in the order to compile them in, ours first,
-// so that a name which is declared twice is reported in the suite's own file.
-type unit struct {
-	files files.Set
-	names []string
-}
-
-func (u *unit) add(name string, text []byte) {
-	if u.files == nil {
-		u.files = files.Set{}
-	}
-	u.files[name] = text
-	u.names = append(u.names, name)
-}
-
 func suiteUnits(s *suite.Suite) (subject, main unit) {
 	reference := func(test suite.Test) string {
 		if test.External {
@@ -85,6 +69,7 @@ func suiteUnits(s *suite.Suite) (subject, main unit) {
 	if s.Main != nil {
 		testMain = reference(*s.Main)
 	}
+	// Ours come first, so that a name which is declared twice is reported in the suite's own file.
 	subject.add("api.go", []byte(thinSource))
 	main.add("api.go", fmt.Appendf(nil, mainSource, &list, testMain))
 	for i, file := range s.Files {
@@ -139,14 +124,7 @@ func rewriteTests(file *submission.File, packageName string) []byte {
 	}
 	slices.SortFunc(changes, func(a, b change) int { return cmp.Compare(a.node.Pos(), b.node.Pos()) })
 
-	source := []byte(file.Text)
-	for _, group := range file.Syntax.Comments {
-		for _, comment := range group.List {
-			if unwanted.MatchString(comment.Text) {
-				source[file.Offset(comment.Pos())+2] = ' '
-			}
-		}
-	}
+	source := withoutDirectives(file)
 	var text []byte
 	copied := 0
 	for _, c := range changes {

@@ -5,8 +5,6 @@ package sandbox
 import (
 	"os/exec"
 	"time"
-
-	"github.com/shirou/gopsutil/v4/process"
 )
 
 // MemoryLimit is the resident memory, in bytes, at which a process is stopped.
@@ -63,7 +61,7 @@ func (p *Process) Usage() Usage {
 		return p.last
 	default:
 	}
-	now := measure(&process.Process{Pid: int32(p.cmd.Process.Pid)})
+	now := measure(p.cmd.Process.Pid)
 	p.last.CPU = max(p.last.CPU, now.CPU)
 	p.last.Memory = max(p.last.Memory, now.Memory)
 	return p.last
@@ -71,25 +69,12 @@ func (p *Process) Usage() Usage {
 
 // ChildrenUsage measures the children that the process has now. It is far slower than Usage.
 func (p *Process) ChildrenUsage() (sum Usage) {
-	parent := process.Process{Pid: int32(p.cmd.Process.Pid)}
-	children, _ := parent.Children()
-	for _, child := range children {
+	for _, child := range children(p.cmd.Process.Pid) {
 		usage := measure(child)
 		sum.CPU += usage.CPU
 		sum.Memory += usage.Memory
 	}
 	return sum
-}
-
-// measure leaves a figure at zero if the process exits before it is read.
-func measure(p *process.Process) (usage Usage) {
-	if times, err := p.Times(); err == nil {
-		usage.CPU = time.Duration((times.User + times.System) * float64(time.Second))
-	}
-	if memory, err := p.MemoryInfo(); err == nil {
-		usage.Memory = memory.RSS
-	}
-	return usage
 }
 
 // Stop kills the process and its children, and waits until it is gone.
