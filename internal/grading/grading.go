@@ -132,7 +132,8 @@ func (g *Grader) judge(ctx context.Context, s *submission.Submission, r *result.
 	for _, verdict := range outcome.Verdicts {
 		if verdict.Status == judge.Pass && g.cannotCheck(verdict.Rule) {
 			r.Unchecked = append(r.Unchecked, verdict.Rule.ID)
-			r.Notes = append(r.Notes, verdict.Rule.ID+" did not fail, but is left out of the score: "+g.WhyUnchecked()+".")
+			note := verdict.Rule.ID + " did not fail, but is left out of the score: " + g.WhyUnchecked() + "."
+			r.Notes = append(r.Notes, note)
 			continue
 		}
 		mark := markOf(verdict)
@@ -151,15 +152,19 @@ func (g *Grader) judge(ctx context.Context, s *submission.Submission, r *result.
 	case len(outcome.ToFix()) == 0:
 		r.Status = result.Passed
 	default:
-		r.Status, r.FixOrder = result.Failed, outcome.ToFix()
+		r.Status = result.Failed
+		r.FixOrder = outcome.ToFix()
 	}
 	return nil
 }
 
 func (g *Grader) reject(fault *submission.Fault, r *result.Result) {
+	r.Problems = fault.Problems
+	r.Status = result.BuildFailed
 	why := "the submission did not build"
-	if r.Status, r.Problems = result.BuildFailed, fault.Problems; fault.Refused {
-		r.Status, why = result.Refused, "the submission was refused"
+	if fault.Refused {
+		r.Status = result.Refused
+		why = "the submission was refused"
 	}
 	for _, rule := range g.rules {
 		r.Add(markOf(judge.Verdict{Rule: rule, Status: judge.Blocked, Message: why}))

@@ -1,14 +1,11 @@
 package play
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 
 	"example.com/retrykata/grader/scenario"
 	"example.com/retrykata/internal/machine/sandbox"
@@ -23,9 +20,6 @@ type child struct {
 	traces, output *os.File
 	roomy          bool
 }
-
-// DoubleMemory doubles the limits on memory. Call it before anything is played.
-func (p *Player) DoubleMemory() { p.roomy = true }
 
 // Usage is what counts against the limits.
 func (c *child) Usage() sandbox.Usage {
@@ -92,105 +86,4 @@ func (c *child) removeFiles() {
 			_ = errors.Join(file.Close(), os.Remove(file.Name())) // the whole folder goes later anyway
 		}
 	}
-}
-
-// A life is all that is known of a child once it is over.
-type life struct {
-	log
-	ending *ending // nil if it played every scenario
-	output string  // the start of all that it printed
-}
-
-// live runs one child to its end.
-func (p *Player) live(ctx context.Context, scenarios []scenario.Scenario, args ...string) (life, error) {
-	c := &child{roomy: p.roomy}
-	defer c.removeFiles()
-	if err := c.start(exec.Command(p.program, args...), p.jail, scenarios); err != nil {
-		return life{}, fmt.Errorf("starting the submission: %w", err)
-	}
-	limit, err := p.supervise(ctx, c)
-	if err != nil {
-		return life{}, err
-	}
-	most := max(len(scenarios), 1) // with none, there are still its signs of life
-	l := life{log: c.readLog(most), output: excerpt(c.output, 0, keptOutput, keptOutput)}
-	if l.signs == 0 || len(l.traces) < len(scenarios) {
-		l.ending = postMortem(c.remains(l.log, limit))
-	}
-	return l, nil
-}
-
-// liveToBeSure runs a child, and another if the first left no evidence of what
-// ended it. What a submission does, it does again. A kill from outside, or a
-// moment's lack of memory or threads, seldom strikes twice.
-func (p *Player) liveToBeSure(ctx context.Context, scenarios []scenario.Scenario, args ...string) (life, error) {
-	first, err := p.live(ctx, scenarios, args...)
-	if err != nil || first.ending == nil || first.ending.blame != ifRepeated {
-		return first, err
-	}
-	second, err := p.live(ctx, scenarios, args...)
-	if err != nil || second.ending == nil {
-		return second, err
-	}
-	return second, second.ending.fault
-}
-
-// InDoubt reports whether a trace blames the submission for something that a
-// sick or slow machine would also have done to a right answer.
-func (p *Player) InDoubt() bool { return p.doubted.Load() }
-
-// SawExit reports whether a trace says that the submission called os.Exit, with
-// only an exit code to show for it. On Windows, a kill from outside leaves the same.
-func (p *Player) SawExit() bool { return p.sawExit.Load() }
-
-// Output runs the program with arguments and no scenarios, and returns what it printed.
-func (p *Player) Output(ctx context.Context, args ...string) (string, error) {
-	l, err := p.liveToBeSure(ctx, nil, args...)
-	return l.output, err
-}
-
-// playInChild returns the traces of the first scenarios, and at least one.
-func (p *Player) playInChild(ctx context.Context, scenarios []scenario.Scenario) ([]scenario.Trace, error) {
-	if p.outOfTime() {
-		p.doubted.Store(true)
-		return slices.Repeat([]scenario.Trace{{Abort: scenario.OutOfTime}}, len(scenarios)), nil
-	}
-	if failure := p.initFailure.Load(); failure != nil {
-		return slices.Repeat([]scenario.Trace{*failure}, len(scenarios)), nil
-	}
-	l, err := p.liveToBeSure(ctx, scenarios)
-	if err != nil {
-		return nil, err
-	}
-	if l.ending == nil {
-		return l.traces, nil
-	}
-
-	p.crashed.Store(true)
-	if l.ending.blame != certain {
-		p.doubted.Store(true)
-	}
-	if l.ending.bareExit {
-		p.sawExit.Store(true)
-	}
-	last := l.ending.trace
-	if last.Abort == scenario.Stalled {
-		p.cpuUsed.Add(int64(stallCharge))
-	}
-	if last.Detail == overBudget && l.pastInit() {
-		last = scenario.Trace{Abort: scenario.OutOfTime} // which scenario was running says nothing of the cause
-	}
-	if !l.pastInit() {
-		if last.Abort == scenario.Stalled {
-			last.Abort = scenario.Killed
-			last.Detail = "it is blocked"
-		}
-		last.Detail = "during init, " + last.Detail
-		p.initFailure.Store(&last)
-		return slices.Repeat([]scenario.Trace{last}, len(scenarios)), nil
-	}
-	if slices.ContainsFunc(l.traces, func(t scenario.Trace) bool { return t.Untidy }) {
-		return l.traces, nil // leftovers may be to blame, so this scenario gets a fresh process
-	}
-	return append(l.traces, last), nil
 }

@@ -3,7 +3,6 @@
 package play
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -36,7 +35,7 @@ func New(program string, jail sandbox.Jail, spent time.Duration) *Player {
 	return p
 }
 
-// Play is a rules.Player. Each process plays its share until the first crash.
+// Play is a judge.Player. Each process plays its share until the first crash.
 func (p *Player) Play(ctx context.Context, batch []scenario.Scenario) ([]*scenario.Trace, error) {
 	traces := make([]*scenario.Trace, len(batch))
 	group, ctx := errgroup.WithContext(ctx)
@@ -59,36 +58,65 @@ func (p *Player) Play(ctx context.Context, batch []scenario.Scenario) ([]*scenar
 	return traces, group.Wait()
 }
 
-// shareOut gives each process its scenarios, as indexes in playing order. Jitter
-// needs two processes anyway, so they can halve the rest of the work. After a
-// crash that would only crash twice over each mistake.
-func shareOut(batch []scenario.Scenario, healthy bool) map[scenario.Process][]int {
-	costs, dearestFirst := make([]int, len(batch)), make([]int, len(batch))
-	for i, s := range batch {
-		costs[i], dearestFirst[i] = s.Cost(), i
-	}
-	slices.SortStableFunc(dearestFirst, func(a, b int) int { return costs[b] - costs[a] })
+// DoubleMemory doubles the limits on memory. Call it before anything is played.
+func (p *Player) DoubleMemory() { p.roomy = true }
 
-	shares, loads := map[scenario.Process][]int{}, map[scenario.Process]int{}
-	for _, i := range dearestFirst {
-		process := batch[i].Process
-		if process == scenario.AnyProcess {
-			if process = scenario.FirstProcess; healthy && loads[scenario.SecondProcess] < loads[process] {
-				process = scenario.SecondProcess
-			}
-		}
-		shares[process], loads[process] = append(shares[process], i), loads[process]+costs[i]
-	}
-	for _, share := range shares {
-		slices.SortFunc(share, func(a, b int) int { return cmp.Or(turn(batch[a])-turn(batch[b]), a-b) })
-	}
-	return shares
+// InDoubt reports whether a trace blames the submission for something that a
+// sick or slow machine would also have done to a right answer.
+func (p *Player) InDoubt() bool { return p.doubted.Load() }
+
+// SawExit reports whether a trace says that the submission called os.Exit, with
+// only an exit code to show for it. On Windows, a kill from outside leaves the same.
+func (p *Player) SawExit() bool { return p.sawExit.Load() }
+
+// Output runs the program with arguments and no scenarios, and returns what it printed.
+func (p *Player) Output(ctx context.Context, args ...string) (string, error) {
+	l, err := p.liveToBeSure(ctx, nil, args...)
+	return l.output, err
 }
 
-// turn puts first the scenario that a process must open with.
-func turn(s scenario.Scenario) int {
-	if s.Process != scenario.AnyProcess {
-		return 0
+// playInChild returns the traces of the first scenarios, and at least one.
+func (p *Player) playInChild(ctx context.Context, scenarios []scenario.Scenario) ([]scenario.Trace, error) {
+	if p.outOfTime() {
+		p.doubted.Store(true)
+		return slices.Repeat([]scenario.Trace{{Abort: scenario.OutOfTime}}, len(scenarios)), nil
 	}
-	return 1
+	if failure := p.initFailure.Load(); failure != nil {
+		return slices.Repeat([]scenario.Trace{*failure}, len(scenarios)), nil
+	}
+	l, err := p.liveToBeSure(ctx, scenarios)
+	if err != nil {
+		return nil, err
+	}
+	if l.ending == nil {
+		return l.traces, nil
+	}
+
+	p.crashed.Store(true)
+	if l.ending.blame != certain {
+		p.doubted.Store(true)
+	}
+	if l.ending.bareExit {
+		p.sawExit.Store(true)
+	}
+	last := l.ending.trace
+	if last.Abort == scenario.Stalled {
+		p.cpuUsed.Add(int64(stallCharge))
+	}
+	if last.Detail == overBudget && l.pastInit() {
+		last = scenario.Trace{Abort: scenario.OutOfTime} // which scenario was running says nothing of the cause
+	}
+	if !l.pastInit() {
+		if last.Abort == scenario.Stalled {
+			last.Abort = scenario.Killed
+			last.Detail = "it is blocked"
+		}
+		last.Detail = "during init, " + last.Detail
+		p.initFailure.Store(&last)
+		return slices.Repeat([]scenario.Trace{last}, len(scenarios)), nil
+	}
+	if l.untidy() {
+		return l.traces, nil // this scenario gets a fresh process
+	}
+	return append(l.traces, last), nil
 }

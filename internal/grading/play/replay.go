@@ -2,7 +2,6 @@ package play
 
 import (
 	"context"
-	"slices"
 
 	"example.com/retrykata/grader/scenario"
 )
@@ -30,8 +29,7 @@ func (p *Player) Replay(ctx context.Context, scenarios []scenario.Scenario) []*s
 			break
 		}
 		played := l.traces
-		leftovers := slices.ContainsFunc(played, func(t scenario.Trace) bool { return t.Untidy })
-		if l.ending != nil && !leftovers {
+		if l.ending != nil && !l.untidy() {
 			last := l.ending.trace
 			last.Events = append(l.events, last.Events...)
 			played = append(played, last)

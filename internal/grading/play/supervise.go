@@ -27,7 +27,8 @@ const (
 	outOfMemory = "it kept taking more memory, for data or for goroutines"
 	overBudget  = "it used up the time for all scenarios"
 	flooded     = "it printed without end"
-	spun        = "it kept running without calling fn or returning: a loop that never ends, or one that polls the clock"
+	spun        = "it kept running without calling fn or returning: " +
+		"a loop that never ends, or one that polls the clock"
 )
 
 func (p *Player) outOfTime() bool { return time.Duration(p.cpuUsed.Load()) > cpuBudget }
@@ -35,20 +36,13 @@ func (p *Player) outOfTime() bool { return time.Duration(p.cpuUsed.Load()) > cpu
 // supervise waits for the child to end, or stops it and says which limit it passed.
 func (p *Player) supervise(ctx context.Context, c *child) (limit string, err error) {
 	var charged time.Duration
-	measure := func() sandbox.Usage {
-		usage := c.Usage()
-		p.cpuUsed.Add(int64(usage.CPU - charged))
-		charged = usage.CPU
-		return usage
+	charge := func(cpu time.Duration) {
+		p.cpuUsed.Add(int64(cpu - charged))
+		charged = cpu
 	}
-	defer measure()
 	defer c.Stop()
 
-	// What had been used and written when the child last got somewhere.
-	var progress struct {
-		cpu, silence   time.Duration
-		traces, output int64
-	}
+	var last progress
 	poll := time.NewTicker(sandbox.Poll)
 	defer poll.Stop()
 	for limit == "" {
@@ -56,33 +50,61 @@ func (p *Player) supervise(ctx context.Context, c *child) (limit string, err err
 		case <-ctx.Done():
 			return "", ctx.Err()
 		case <-c.Exited:
+			charge(c.Usage().CPU)
 			return "", nil
 		case <-poll.C:
 		}
-		usage, traces, output := measure(), size(c.traces), size(c.output)
-		if progress.silence += sandbox.Poll; traces != progress.traces {
-			progress.cpu, progress.silence, progress.traces, progress.output = usage.CPU, 0, traces, output
+		now := progress{Usage: c.Usage(), traces: size(c.traces), output: size(c.output)}
+		charge(now.CPU)
+		last.silence += sandbox.Poll
+		if now.traces != last.traces {
+			last = now
 		}
-		switch stuckFor := usage.CPU - progress.cpu; {
-		case usage.Memory > memoryAlarm:
-			limit = outOfMemory
-		case output+traces > maxOutput:
-			limit = flooded
-		case stuckFor > firstSpin || stuckFor > laterSpin && p.unruly.Load():
-			if limit = spun; output-progress.output > 16<<10 {
-				limit = flooded
-			} else if usage.Memory > memoryAlarm/4 {
-				limit = outOfMemory
-			}
-		case p.outOfTime():
-			limit = overBudget
-		case progress.silence > maxSilence:
+		if last.silence > maxSilence {
 			return "", errors.New("the submission's process got no time to run")
 		}
+		limit = p.limitPassed(last, now)
+	}
+
+	// What it costs to notice a flood and clear it up depends on the machine, and must not decide a mark.
+	if limit != overBudget {
+		charge(min(charged, last.CPU+p.spinAllowed()))
 	}
 	p.unruly.Store(true)
 	c.askForStacks()
 	return limit, nil
+}
+
+// progress is what a child had used and written at one time.
+type progress struct {
+	sandbox.Usage
+	traces, output int64
+	silence        time.Duration // since then
+}
+
+// limitPassed compares a child with how it was when it last got somewhere. It returns "" if all is well.
+func (p *Player) limitPassed(last, now progress) string {
+	stuck := now.CPU-last.CPU > p.spinAllowed()
+	switch {
+	case now.Memory > memoryAlarm:
+		return outOfMemory
+	case now.output+now.traces > maxOutput, stuck && now.output-last.output > 16<<10:
+		return flooded
+	case stuck && now.Memory > memoryAlarm/4:
+		return outOfMemory
+	case stuck:
+		return spun
+	case p.outOfTime():
+		return overBudget
+	}
+	return ""
+}
+
+func (p *Player) spinAllowed() time.Duration {
+	if p.unruly.Load() {
+		return laterSpin
+	}
+	return firstSpin
 }
 
 func size(file *os.File) int64 {
