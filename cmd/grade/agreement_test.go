@@ -25,17 +25,14 @@ func TestGoTestAgreesWithGrade(t *testing.T) {
 	needsMore := regexp.MustCompile(`race detector|two processes|ended the process|started-by-init|started-once|` +
 		`two-halves|second-half|success/(nil-|slice-|value-that)|as-a-key|nil-argument`)
 	for i, answer := range append(corpus.Right(), corpus.Wrong()...) {
-		if needsMore.MatchString(answer.Says+answer.Name) || i%*agreeEvery != 0 && !strings.Contains(answer.Name, "lock-held") {
+		sampled := i%*agreeEvery == 0 || strings.Contains(answer.Name, "lock-held")
+		if !sampled || needsMore.MatchString(answer.Says+answer.Name) {
 			continue
 		}
 		t.Run(answer.Name, func(t *testing.T) {
 			t.Parallel()
-			dir := tree{"retry.go": answer.Source}.write(t)
-			overlay, err := json.Marshal(map[string]tree{"Replace": {filepath.Join(root(t), "task", "retry.go"): filepath.Join(dir, "retry.go")}})
-			require.NoError(t, err)
-			require.NoError(t, os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o666))
-			out := execute(t, command(root(t), "go", "test", "-v", "-vet=off", "-overlay", filepath.Join(dir, "overlay.json"), "./task"))
-			for _, rule := range verdict(t, command(dir, "grade", "retry.go")).Rules {
+			printed := goTestTask(t, answer.Source)
+			for _, rule := range gradeSource(t, answer.Source).Rules {
 				want := "FAIL"
 				if rule.Status == judge.Pass {
 					want = "PASS"
@@ -43,8 +40,20 @@ func TestGoTestAgreesWithGrade(t *testing.T) {
 				if want == "PASS" && rule.ID == "concurrency" {
 					want = "SKIP" // there is no -race here
 				}
-				assert.True(t, strings.Contains(out.stdout, "--- "+want+": TestRules/"+rule.ID+" "), "go test does not %s %s", want, rule.ID)
+				agrees := strings.Contains(printed, "--- "+want+": TestRules/"+rule.ID+" ")
+				assert.True(t, agrees, "go test does not %s %s", want, rule.ID)
 			}
 		})
 	}
+}
+
+// goTestTask returns what go test -v ./task prints for an answer.
+func goTestTask(t *testing.T, source string) string {
+	dir := tree{"retry.go": source}.write(t)
+	replace := tree{filepath.Join(root(t), "task", "retry.go"): filepath.Join(dir, "retry.go")}
+	data, err := json.Marshal(map[string]tree{"Replace": replace})
+	require.NoError(t, err)
+	overlay := filepath.Join(dir, "overlay.json")
+	require.NoError(t, os.WriteFile(overlay, data, 0o666))
+	return execute(t, command(root(t), "go", "test", "-v", "-vet=off", "-overlay", overlay, "./task")).stdout
 }

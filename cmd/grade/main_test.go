@@ -46,11 +46,13 @@ type tree map[string]string
 
 // write puts the tree in a new folder, and returns that.
 func (tr tree) write(t testing.TB) string {
-	dir, set := t.TempDir(), files.Set{}
+	dir := t.TempDir()
+	set := files.Set{}
 	for name, text := range tr {
-		if set[name] = []byte(text); strings.HasSuffix(name, "/") {
-			delete(set, name)
+		if strings.HasSuffix(name, "/") {
 			require.NoError(t, os.MkdirAll(filepath.Join(dir, name), 0o777))
+		} else {
+			set[name] = []byte(text)
 		}
 	}
 	require.NoError(t, set.Write(dir))
@@ -93,8 +95,10 @@ type outcome struct {
 
 func execute(t testing.TB, cmd *exec.Cmd) outcome {
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
+	err := cmd.Run()
+	if cmd.ProcessState == nil {
 		require.NoError(t, err)
 	}
 	return outcome{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
@@ -102,7 +106,8 @@ func execute(t testing.TB, cmd *exec.Cmd) outcome {
 
 func command(dir, name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
-	cmd.Dir, cmd.Env = dir, os.Environ()
+	cmd.Dir = dir
+	cmd.Env = os.Environ()
 	return cmd
 }
 
@@ -119,7 +124,11 @@ func verdict(t testing.TB, cmd *exec.Cmd) *result.Result {
 	out := execute(t, cmd)
 	var r result.Result
 	require.NoError(t, json.Unmarshal([]byte(out.stdout), &r), out.stderr)
-	require.Equal(t, map[bool]int{true: 0, false: 1}[r.Status == result.Passed], out.code)
+	wantCode := 1
+	if r.Status == result.Passed {
+		wantCode = 0
+	}
+	require.Equal(t, wantCode, out.code)
 	return &r
 }
 

@@ -18,7 +18,6 @@ import (
 	"example.com/retrykata/internal/corpus"
 	"example.com/retrykata/internal/grading/report"
 	"example.com/retrykata/internal/grading/result"
-	"example.com/retrykata/internal/grading/submission"
 )
 
 // quickUnruly leaves out the answers that take seconds to reach a limit.
@@ -71,7 +70,9 @@ func TestFileNamesStayText(t *testing.T) {
 	t.Parallel()
 	dir := tree{"a.zip": tree{"\x1b[31m\n::error::<b>.go": "package retry\nfunc Do( {"}.zip(t)}.write(t)
 	r := verdict(t, command(dir, "grade", "a.zip"))
-	assert.Equal(t, submission.Problem{File: `\x1b[31m\n::error::<b>.go`, Line: 2, Source: "func Do( {", Message: r.Problems[0].Message}, r.Problems[0])
+	assert.Equal(t, `\x1b[31m\n::error::<b>.go`, r.Problems[0].File)
+	assert.Equal(t, 2, r.Problems[0].Line)
+	assert.Equal(t, "func Do( {", r.Problems[0].Source)
 	checkReportsAreTame(t, r)
 }
 

@@ -16,7 +16,8 @@ import (
 
 // sample makes runs of four pauses around 1s, each placed in its window by draw.
 func sample(maxDelay time.Duration, draw func(pause int) float64) Sample {
-	s := scenario.Scenario{Policy: scenario.Policy{Attempts: 5, Delay: time.Second, Multiplier: 1, MaxDelay: maxDelay, Jitter: 0.5}}
+	policy := scenario.Policy{Attempts: 5, Delay: time.Second, Multiplier: 1, MaxDelay: maxDelay, Jitter: 0.5}
+	s := scenario.Scenario{Policy: policy}
 	trace := &scenario.Trace{}
 	for range 2000 {
 		record := scenario.Record{Calls: []scenario.Call{{}}, Frozen: scenario.Never}

@@ -32,14 +32,17 @@ func TestPolicyLiteral(t *testing.T) {
 		"Policy{Attempts: -1, Delay: 1500*time.Millisecond}": {Attempts: -1, Delay: 1500 * time.Millisecond},
 		"Policy{Jitter: math.NaN(), OnRetry: hook}":          {Jitter: math.NaN(), OnRetry: true},
 		"Policy{RetryOn: []error{}}":                         {RetryOn: []scenario.Err{}},
-		"Policy{RetryOn: []error{nil, ErrConn}}":             {RetryOn: []scenario.Err{{}, {Sentinel: scenario.ErrConn}}},
+		"Policy{RetryOn: []error{nil, ErrConn}}": {
+			RetryOn: []scenario.Err{{}, {Sentinel: scenario.ErrConn}},
+		},
 	} {
 		assert.Equal(t, want, PolicyLiteral(policy))
 	}
 }
 
 func TestWantComesFromTheStatement(t *testing.T) {
-	s := scenario.Scenario{Runs: []scenario.Run{{Script: []scenario.Step{{Err: scenario.Err{Sentinel: scenario.ErrConn}}}}}}
+	fails := scenario.Step{Err: scenario.Err{Sentinel: scenario.ErrConn}}
+	s := scenario.Scenario{Runs: []scenario.Run{{Script: []scenario.Step{fails}}}}
 	record := scenario.Record{Ending: scenario.Returned, Cancelled: scenario.Never, Frozen: scenario.Never}
 	for i := range time.Duration(4) {
 		record.Calls = append(record.Calls, scenario.Call{Start: i * time.Second, End: i * time.Second})

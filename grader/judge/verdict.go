@@ -56,7 +56,8 @@ func (p *pass) outcome() Outcome {
 	}
 	for _, rule := range p.plan.selected {
 		verdict := p.verdict(&rule)
-		if verdict.Status != Fail && verdict.BlockedBy == "" && slices.ContainsFunc(outOfTime, rule.Stage.Includes) {
+		unfinished := slices.ContainsFunc(outOfTime, rule.Stage.Includes)
+		if unfinished && verdict.Status != Fail && verdict.BlockedBy == "" {
 			verdict = blocked(&rule, "the time allowed ran out before all its scenarios were played")
 		}
 		if outcome.NotStarted {
@@ -83,7 +84,8 @@ func (p *pass) verdict(rule *rules.Rule) Verdict {
 	}
 	if c := p.causeOf(rule); c != nil {
 		verdict := failed(c)
-		verdict.Failure = &Failure{Finding: c.Finding, Fatal: c.Run.Play.Abort != scenario.NotAborted, cause: c, pass: p}
+		fatal := c.Run.Play.Abort != scenario.NotAborted
+		verdict.Failure = &Failure{Finding: c.Finding, Fatal: fatal, cause: c, pass: p}
 		return verdict
 	}
 	for _, situation := range rule.Situations {

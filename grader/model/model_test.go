@@ -17,7 +17,8 @@ var (
 
 func TestBase(t *testing.T) {
 	schedule := ScheduleOf(scenario.Policy{})
-	for n, want := range map[int]time.Duration{1: 500 * time.Millisecond, 6: 16 * time.Second, 7: DefaultCap, 2000: DefaultCap} {
+	bases := map[int]time.Duration{1: 500 * time.Millisecond, 6: 16 * time.Second, 7: DefaultCap, 2000: DefaultCap}
+	for n, want := range bases {
 		assert.Equal(t, want, schedule.Base(n), n)
 	}
 }

@@ -44,7 +44,8 @@ func FactsOf(failing, refused *model.Play) Facts {
 	// An answer that stops at every error has not told them apart.
 	facts.OthersStopIt = facts.Retries && stopped.Returned() && len(stopped.Calls) == 1
 
-	if broken := cmp.Or(BreakdownOf(failing), BreakdownOf(refused)); broken != nil {
+	broken := cmp.Or(BreakdownOf(failing), BreakdownOf(refused))
+	if broken != nil {
 		facts.Breakdown = broken.Message
 	}
 

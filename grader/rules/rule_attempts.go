@@ -72,8 +72,9 @@ var (
 		Hint:     "what changes from one round to the next, so that the loop can end?",
 		YieldsTo: []string{defaults},
 		FollowUp: Question{
-			Ask:       "If the service stays down, what ends your loop?",
-			GoodReply: "Nothing does. They find the count that is never reached, and see that it would hammer the service for ever.",
+			Ask: "If the service stays down, what ends your loop?",
+			GoodReply: "Nothing does. They find the count that is never reached, and see that it " +
+				"would hammer the service for ever.",
 		},
 	}
 	gaveUpEarly = &evidence.Symptom{YieldsTo: []string{retryFilter, wrappedErrors, defaults}}
@@ -112,7 +113,8 @@ func checkGivingUp(r *model.Run, want int) *evidence.Finding {
 	if calls == want-1 && want == r.Want.Attempts {
 		symptom = oneTooFew
 	}
-	found := symptom.In(r, "Do gave up after call %d of %d, though %s is retryable", calls, r.Want.Attempts, r.Last().Err)
+	found := symptom.In(r, "Do gave up after call %d of %d, though %s is retryable",
+		calls, r.Want.Attempts, r.Last().Err)
 	if calls == 1 && symptom == gaveUpEarly && r.Context.Deadline == 0 {
 		found.Hint = "call 1 has failed: what makes Do call fn again, and what keeps it from that here?"
 		found.FollowUp = Question{

@@ -109,19 +109,23 @@ func checkBackoff(r *model.Run) *evidence.Finding {
 
 // pauseQuestion leaves the rule's own question, on why pauses grow, to answers whose pauses do not.
 func pauseQuestion(r *model.Run, wrong int) Question {
+	flat := r.Want.Multiplier >= 2 && r.Timed() > 1 && r.Pause(2) <= r.Pause(1)
 	switch {
 	case !r.Play.Steady():
 		return Question{
-			Ask:       "Your pauses are random, which was not asked for. What does that buy, and who should decide on it?",
-			GoodReply: "It spreads out clients that failed together. It changes the agreed timing, so ask, or make it a setting.",
+			Ask: "Your pauses are random, which was not asked for. What does that buy, " +
+				"and who should decide on it?",
+			GoodReply: "It spreads out clients that failed together. It changes the agreed timing, " +
+				"so ask, or make it a setting.",
 		}
-	case r.Pause(r.Timed()) == 0 || r.Want.Multiplier >= 2 && r.Timed() > 1 && r.Pause(2) <= r.Pause(1):
+	case flat || r.Pause(r.Timed()) == 0:
 		return Question{}
 	}
 	return Question{
 		Ask: fmt.Sprintf("Work out pause %d by hand for this policy, and then as your code does. "+
 			"Where do they part?", wrong),
-		GoodReply: "They find the step themselves, name the type of each number in it, and would pin it with a table test.",
+		GoodReply: "They find the step themselves, name the type of each number in it, " +
+			"and would pin it with a table test.",
 	}
 }
 

@@ -53,18 +53,18 @@ var (
 	alreadyExpired = runValue(cancelBeforeCall, space.Ending, "with a deadline that has passed",
 		func(r *scenario.Run) { r.Context.Deadline = -second })
 
-	cancelledByRetryIf = when(
-		ending(cancelBeforeCall, "when RetryIf cancels", 2, func(_ scenario.Scenario, c *scenario.Context) {
-			c.Cancel = scenario.InRetryIf
-		}),
-		func(s scenario.Scenario) bool {
-			return s.Policy.RetryIf != scenario.NoPredicate && len(s.Policy.RetryOn) == 0
-		})
-
-	cancelledByHook = withHook(ending(cancelBeforeCall, "when OnRetry cancels", 2, func(_ scenario.Scenario, c *scenario.Context) {
-		c.Cancel = scenario.InOnRetry
-	}))
+	cancelledByRetryIf = when(cancelledBy("RetryIf", scenario.InRetryIf), func(s scenario.Scenario) bool {
+		return s.Policy.RetryIf != scenario.NoPredicate && len(s.Policy.RetryOn) == 0
+	})
+	cancelledByHook = withHook(cancelledBy("OnRetry", scenario.InOnRetry))
 )
+
+// cancelledBy has a callback cancel the context after call 2.
+func cancelledBy(callback string, trigger scenario.Trigger) *space.Value {
+	return ending(cancelBeforeCall, "when "+callback+" cancels", 2, func(_ scenario.Scenario, c *scenario.Context) {
+		c.Cancel = trigger
+	})
+}
 
 func withHook(v *space.Value) *space.Value {
 	set := v.Set

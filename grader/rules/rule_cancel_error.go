@@ -90,7 +90,8 @@ func checkBothErrors(r *model.Run) *evidence.Finding {
 	case !holds:
 		return reasonLost.In(r, "errors.Is does not find ctx.Err() in the result").Result(want)
 	case len(r.Calls) > 0 && !r.Err.IsLast:
-		return lastErrorLost.In(r, "the context's error hides the last error of fn").Result("also " + r.Last().Err.String())
+		return lastErrorLost.In(r, "the context's error hides the last error of fn").
+			Result("also " + r.Last().Err.String())
 	}
 	return nil
 }

@@ -103,7 +103,9 @@ func reachesCap(s scenario.Scenario) bool {
 
 var (
 	overTheCap  = &evidence.Symptom{}
-	fellFromCap = &evidence.Symptom{Hint: "how large is the number just before the cap is applied, and what type holds it?"}
+	fellFromCap = &evidence.Symptom{
+		Hint: "how large is the number just before the cap is applied, and what type holds it?",
+	}
 )
 
 // checkCap holds whatever the growth is. The backoff check sees a pause that should have reached the cap.

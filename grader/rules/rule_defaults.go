@@ -51,8 +51,10 @@ var defaultsRule = Rule{
 
 // Each number that is left out stands for its default, written out.
 var (
-	attemptsLeftOut = standingFor(threeAttempts, leftOut(space.Attempts, "Attempts", func(p *scenario.Policy) { p.Attempts = 0 }))
-	delayLeftOut    = standingFor(halfASecond, leftOut(space.Delay, "Delay", func(p *scenario.Policy) { p.Delay = 0 }))
+	attemptsLeftOut = standingFor(threeAttempts,
+		leftOut(space.Attempts, "Attempts", func(p *scenario.Policy) { p.Attempts = 0 }))
+	delayLeftOut = standingFor(halfASecond,
+		leftOut(space.Delay, "Delay", func(p *scenario.Policy) { p.Delay = 0 }))
 
 	multiplierLeftOut = standingFor(multiplierOf(backoff, 2),
 		leftOut(space.Multiplier, "Multiplier", func(p *scenario.Policy) { p.Multiplier = 0 }))

@@ -54,12 +54,14 @@ func invalidPolicies() (points []space.Point) {
 		attemptsOf(invalidPolicy, -7), delayOf(invalidPolicy, -1), maxDelayOf(invalidPolicy, -1),
 		multiplierOf(invalidPolicy, -2), multiplierOf(invalidPolicy, math.Nextafter(1, 0)),
 		multiplierOf(invalidPolicy, 1e-9), multiplierOf(invalidPolicy, math.Inf(-1)),
-		jitterOf(invalidPolicy, -1e-9), jitterOf(invalidPolicy, math.Nextafter(1, 2)), jitterOf(invalidPolicy, math.Inf(1)),
+		jitterOf(invalidPolicy, -1e-9), jitterOf(invalidPolicy, math.Nextafter(1, 2)),
+		jitterOf(invalidPolicy, math.Inf(1)),
 	}
 	for _, bad := range slices.Concat(plainly, barely) {
 		points = append(points, validated.With(bad))
 	}
-	for _, others := range []space.Point{emptyPolicy, space.At(oneAttempt, halfJitter, hook), space.At(throughWrap, inTurn(2))} {
+	settings := []space.Point{emptyPolicy, space.At(oneAttempt, halfJitter, hook), space.At(throughWrap, inTurn(2))}
+	for _, others := range settings {
 		for _, bad := range plainly {
 			points = append(points, validated.Over(others).With(bad))
 		}

@@ -79,7 +79,8 @@ var (
 	fullJitter   = jitterOf(jitter, 1)
 
 	nanosecondDelay = delayOf(jitter, 1)
-	unevenCalls     = runValue(backoff, space.Duration, "when calls take uneven times", func(r *scenario.Run) { r.Uneven = true })
+	unevenCalls     = runValue(backoff, space.Duration, "when calls take uneven times",
+		func(r *scenario.Run) { r.Uneven = true })
 
 	fourPauses = space.At(fiveAttempts, delayOf(backoff, 2*second), fractionalGrowth)
 	// instantPauses often come out as no time at all.
@@ -136,7 +137,11 @@ func suspicious(p *model.Play, drawn draws.Sample) bool {
 	if p.Concurrent || contextEnds(p.Scenario) {
 		return false
 	}
-	return drawn.Unmoved() || drawn.Flaw(chance.Suspicious) != nil || len(drawn) >= 400 && drawn.Uneven(chance.Subtle) != nil
+	const large = 400
+	if len(drawn) >= large && drawn.Uneven(chance.Subtle) != nil {
+		return true
+	}
+	return drawn.Unmoved() || drawn.Flaw(chance.Suspicious) != nil
 }
 
 // ownBases returns the pauses that the answer makes without jitter, if they are
@@ -223,8 +228,8 @@ func checkProcessesDiffer(p *model.Play) *evidence.Finding {
 			return nil
 		}
 	}
-	return notRandom.In(r, "two processes drew the very same %s", evidence.Plural(r.Pauses(), "pause")).Hinting(seedHint).
-		About(evidence.PauseLength, 1)
+	return notRandom.In(r, "two processes drew the very same %s", evidence.Plural(r.Pauses(), "pause")).
+		Hinting(seedHint).About(evidence.PauseLength, 1)
 }
 
 func samePauses(a, b *model.Run) bool {

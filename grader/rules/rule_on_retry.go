@@ -58,7 +58,8 @@ func checkHooks(r *model.Run) *evidence.Finding {
 	if !bool(r.Play.Policy.OnRetry) || r.Play.Concurrent { // with several callers there is no telling whose hook ran
 		return nil
 	}
-	if slices.ContainsFunc(r.Calls, r.Late) || firstThatDoesNotFail(r) > 0 && firstThatDoesNotFail(r) < len(r.Calls) {
+	stop := firstThatDoesNotFail(r)
+	if slices.ContainsFunc(r.Calls, r.Late) || 0 < stop && stop < len(r.Calls) {
 		return nil // it went on where it had to stop, which has its own rules
 	}
 	timed := r.Timed()
@@ -91,7 +92,8 @@ func checkHook(r *model.Run, n int, timed bool) *evidence.Finding {
 	case hook.Err.Call != n:
 		return wrongHook.In(r, "OnRetry was not given the error that call %d returned", n).About(evidence.HookInput, n)
 	case timed && !model.Near(told, r.Pause(n)) && !model.Near(r.Pause(n), told):
-		return wrongHook.In(r, "OnRetry was told %s, but pause %d lasted %s", evidence.Brief(hook.Pause), n, evidence.Brief(r.Pause(n))).
+		return wrongHook.In(r, "OnRetry was told %s, but pause %d lasted %s",
+			evidence.Brief(hook.Pause), n, evidence.Brief(r.Pause(n))).
 			Span("hook is told", r.Pause(n), hook.Pause).
 			About(evidence.HookInput, n)
 	}
@@ -102,10 +104,12 @@ func checkHookCount(r *model.Run) *evidence.Finding {
 	hooks := len(r.Hooks)
 	// For a pause that the context cuts short, it may run or not.
 	cutShort := (r.Interrupted() || r.AheadOfDeadline()) && hooks == len(r.Calls)
-	if hooks == r.Pauses() || cutShort || !r.Returned() || len(r.Calls) > 0 && r.Last().Panic != scenario.NoPanic {
+	panicked := len(r.Calls) > 0 && r.Last().Panic != scenario.NoPanic
+	if hooks == r.Pauses() || cutShort || panicked || !r.Returned() {
 		return nil
 	}
-	found := wrongHook.In(r, "OnRetry ran %s for %s", evidence.Plural(hooks, "time"), evidence.Plural(r.Pauses(), "pause"))
+	found := wrongHook.In(r, "OnRetry ran %s for %s",
+		evidence.Plural(hooks, "time"), evidence.Plural(r.Pauses(), "pause"))
 	found.About(evidence.ExtraHook, hooks)
 	if hooks < r.Pauses() {
 		found.About(evidence.MissingHook, hooks+1)

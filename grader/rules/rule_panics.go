@@ -61,8 +61,8 @@ func checkPanic(r *model.Run) *evidence.Finding {
 		return panicMishandled.In(r, "fn panicked, but Do returned as if it had not").
 			Row("Do", "panics", "returns "+r.Err.Text).About(evidence.EarlyReturn, n)
 	case r.Ending == scenario.Panicked:
-		return panicMishandled.In(r, "the panic reached the caller with another value").Row("value", "fn's own", r.Panic).
-			About(evidence.WrongResult, n)
+		return panicMishandled.In(r, "the panic reached the caller with another value").
+			Row("value", "fn's own", r.Panic).About(evidence.WrongResult, n)
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ var retryFilterRule = Rule{
 		severalEntries, retryOnAndRefusingPredicate, onlyThePredicateAccepts, nilEntry,
 		filterOf(retryFilter, "with a RetryIf that accepts all", scenario.AcceptsAll, errBusy),
 		filterOf(retryFilter, "with only a nil entry in RetryOn", scenario.NoPredicate, scenario.Err{}),
-		standingFor(wrappedError, shape(retryFilter, "with an error that says it is not temporary", scenario.NotTemporary)),
+		looksLasting,
 		inPlaceOf(retryFilter, errConn, scenario.EOF), inPlaceOf(retryFilter, errAuth, scenario.EOF),
 		errorOfAnotherDo,
 	},
@@ -71,6 +71,8 @@ var (
 		r.Script = []scenario.Step{{Err: errConn}, {Err: errBusy}, {Err: errConn}, {Err: errQuota}}
 	})
 	looksTemporary = lookalike(retryFilter, "with an error that says it is temporary", scenario.Temporary)
+	looksLasting   = standingFor(wrappedError,
+		shape(retryFilter, "with an error that says it is not temporary", scenario.NotTemporary))
 
 	noFilter       = enabling(filterOf(retryFilter, "with neither RetryOn nor RetryIf", scenario.NoPredicate))
 	onlyRetryIf    = enabling(filterOf(retryFilter, "with only RetryIf", scenario.AcceptsConn))
@@ -151,8 +153,13 @@ func checkFilter(r *model.Run) *evidence.Finding {
 		}
 	}
 	n := r.WantCalls()
-	if step := r.Step(n); len(r.Calls) > n && n < r.Want.Attempts && step.Fails() {
-		return retriedAnyway.In(r, "%s is not retryable, but was retried", step.Err).Decision(n, "give up", "retry")
+	step := r.Step(n)
+	if len(r.Calls) <= n || n >= r.Want.Attempts || !step.Fails() {
+		return nil
 	}
-	return nil
+	found := retriedAnyway.In(r, "%s is not retryable, but was retried", step.Err)
+	if step.Err.Form == scenario.Temporary {
+		found.Hint = "who says whether an error is retried: the policy, or a method of the error?"
+	}
+	return found.Decision(n, "give up", "retry")
 }

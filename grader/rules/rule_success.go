@@ -53,7 +53,9 @@ var (
 	succeedsLast   = enabling(outcome(success, "when the last attempt succeeds", last, scenario.Step{}))
 
 	zeroResult = when(
-		stepValue(success, space.Result, "with a zero result", func(step *scenario.Step) { step.Zero = step.Succeeds() }),
+		stepValue(success, space.Result, "with a zero result", func(step *scenario.Step) {
+			step.Zero = step.Succeeds()
+		}),
 		func(s scenario.Scenario) bool { return finalStep(s).Succeeds() })
 
 	interfaceTypes = typesOf("with an interface type", scenario.Interfaces)
@@ -81,7 +83,11 @@ var (
 		Hint:     "what stands between the top of Do and the first call of fn?",
 		YieldsTo: []string{attempts, backoff, retryFilter, defaults},
 	}
-	refusedValid = &evidence.Symptom{Hint: neverCalled.Hint, YieldsTo: neverCalled.YieldsTo, InLaterStages: invalidPolicy}
+	refusedValid = &evidence.Symptom{
+		Hint:          neverCalled.Hint,
+		YieldsTo:      neverCalled.YieldsTo,
+		InLaterStages: invalidPolicy,
+	}
 
 	startedLate  = &evidence.Symptom{Hint: "what comes first: a wait, or a call?"}
 	calledAgain  = &evidence.Symptom{Hint: "what alone says that a call succeeded, and what ends the loop then?"}

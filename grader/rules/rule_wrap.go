@@ -119,5 +119,6 @@ func checkHandOver(r *model.Run) *evidence.Finding {
 // keepsDeadline asks Do alone. A context that Do derives amiss is still the caller's, and is left to context-flow.
 func keepsDeadline(r *model.Run) bool {
 	direct := r.Play.Vary(func(s *scenario.Scenario) { s.Wrapped = false }).Run(r.Index)
-	return !slices.ContainsFunc(direct.Calls, func(call scenario.Call) bool { return call.Deadline != r.Context.Deadline })
+	differs := func(call scenario.Call) bool { return call.Deadline != r.Context.Deadline }
+	return !slices.ContainsFunc(direct.Calls, differs)
 }

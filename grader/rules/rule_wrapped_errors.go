@@ -81,7 +81,8 @@ var (
 func entryIn(form scenario.Form) *space.Value {
 	entry := in(form, errConn)
 	unrelated := filterOf(retryFilter, "with only ErrBusy in RetryOn", scenario.NoPredicate, errBusy)
-	return standingFor(unrelated, filterOf(wrappedErrors, "when RetryOn lists "+entry.String(), scenario.NoPredicate, entry))
+	listed := filterOf(wrappedErrors, "when RetryOn lists "+entry.String(), scenario.NoPredicate, entry)
+	return standingFor(unrelated, listed)
 }
 
 // byRetryOn reports whether the run has a RetryOn that lists ErrConn.

@@ -33,7 +33,8 @@ func TestIDsAndPointsAreFixed(t *testing.T) {
 func TestEveryRuleIsComplete(t *testing.T) {
 	for _, rule := range All() {
 		assert.Len(t, rule.Hints, 3, rule.ID)
-		assert.NotContains(t, []string{rule.Statement, rule.Why, rule.FollowUp.Ask, rule.FollowUp.GoodReply}, "", rule.ID)
+		texts := []string{rule.Statement, rule.Why, rule.FollowUp.Ask, rule.FollowUp.GoodReply}
+		assert.NotContains(t, texts, "", rule.ID)
 		assert.NotEmpty(t, rule.Examples, rule.ID)
 		assert.NotEmpty(t, rule.Situations, "%s could be passed by doing nothing", rule.ID)
 	}

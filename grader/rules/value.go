@@ -122,7 +122,9 @@ func ending(rule, name string, n int, set func(s scenario.Scenario, c *scenario.
 		c.At.Call = callNumber(n, space.Calls(*s))
 		set(*s, c)
 	})
-	return when(v, func(s scenario.Scenario) bool { return n == last || space.Main(s).Context.At.Call < space.Calls(s) })
+	return when(v, func(s scenario.Scenario) bool {
+		return n == last || space.Main(s).Context.At.Call < space.Calls(s)
+	})
 }
 
 // aLittle keeps a deadline off the instant that a pause ends.

@@ -31,8 +31,8 @@ func playable(s scenario.Scenario, contextEnds bool) bool {
 		return false
 	case s.Concurrent && stoppable: // one caller would stop it for all
 		return false
-	case s.Concurrent && run.Context.Background && run.Argument != scenario.OwnArgument: // calls could not be told apart
-		return false
+	case s.Concurrent && run.Context.Background && run.Argument != scenario.OwnArgument:
+		return false // calls could not be told apart
 	case s.Concurrent: // nor can calls of the callbacks and the clock
 		return trigger != scenario.InRetryIf && trigger != scenario.InOnRetry && trigger != scenario.InTimer
 	}

@@ -22,7 +22,8 @@ import (
 
 // unscreened returns a grader with the screen off, and only these layers on.
 func unscreened(t *testing.T, layers ...sandbox.Layer) *Grader {
-	grader, err := New(t.Context(), assignment.Assignment{Round: assignment.Write, Rules: []string{"success"}}, io.Discard)
+	asked := assignment.Assignment{Round: assignment.Write, Rules: []string{"success"}}
+	grader, err := New(t.Context(), asked, io.Discard)
 	require.NoError(t, err)
 	for _, layer := range layers {
 		if !grader.machine.Jail.Has(layer) {

@@ -11,10 +11,13 @@ import (
 func TestShareOut(t *testing.T) {
 	failing := func(attempts int, process scenario.Process) scenario.Scenario {
 		run := scenario.Run{Script: []scenario.Step{{Err: scenario.Err{Sentinel: scenario.ErrConn}}}}
-		return scenario.Scenario{Policy: scenario.Policy{Attempts: attempts}, Runs: []scenario.Run{run}, Process: process}
+		policy := scenario.Policy{Attempts: attempts}
+		return scenario.Scenario{Policy: policy, Runs: []scenario.Run{run}, Process: process}
 	}
 	const anywhere, first, second = scenario.AnyProcess, scenario.FirstProcess, scenario.SecondProcess
-	batch := []scenario.Scenario{failing(300, anywhere), failing(700, anywhere), failing(300, anywhere), failing(1, second)}
+	batch := []scenario.Scenario{
+		failing(300, anywhere), failing(700, anywhere), failing(300, anywhere), failing(1, second),
+	}
 
 	assert.Equal(t, map[scenario.Process][]int{first: {1}, second: {3, 0, 2}}, shareOut(batch, true))
 	assert.Equal(t, map[scenario.Process][]int{first: {0, 1, 2}, second: {3}}, shareOut(batch, false))
