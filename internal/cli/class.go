@@ -3,10 +3,10 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime/debug"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"example.com/retrykata/internal/classroom/class"
@@ -65,15 +65,17 @@ func (f *classFlags) run(cmd *cobra.Command, path string) error {
 	defer list.Close()
 
 	notices := cmd.ErrOrStderr()
-	bar := progressbar.NewOptions(len(list.Students),
-		progressbar.OptionSetWriter(notices), progressbar.OptionSetVisibility(report.IsTerminal(notices)),
-		progressbar.OptionShowCount(), progressbar.OptionClearOnFinish())
+	progress := &counter{terminal: io.Discard, total: len(list.Students)}
+	if report.IsTerminal(notices) {
+		progress.terminal = notices
+	}
 	job := &class.Job{
 		Grader: grader, Roster: list, Dir: f.out, Reference: grader.Published(), Book: book, Overwrite: f.overwrite,
 		Waiting: func() { fmt.Fprintln(notices, "Waiting for another run on this folder to finish.") },
-		Done:    func() { _ = bar.Add(1) },
+		Done:    progress.add,
 	}
 	outcome, err := job.Run(cmd.Context())
+	progress.erase()
 	if err != nil {
 		return err
 	}
