@@ -24,7 +24,8 @@ import (
 func checkout(t *testing.T) tree {
 	all := tree{}
 	for name := range strings.Lines(succeed(t, command(root(t), "git", "ls-files", "--cached", "--others", "--exclude-standard"))) {
-		if name = strings.TrimSpace(name); !strings.HasPrefix(name, "docs/libraries/") {
+		if name = strings.TrimSpace(name); !strings.HasPrefix(name, "docs/libraries/") &&
+			!strings.HasPrefix(name, "cmd/grade/browser/") {
 			all[name] = readFile(t, root(t), name)
 		}
 	}
