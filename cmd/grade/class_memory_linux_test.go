@@ -22,8 +22,8 @@ func writeZip(t *testing.T, name string, method uint16, members map[string]io.Re
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = file.Close() })
 	archive := zip.NewWriter(file)
-	for name, content := range members {
-		member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: method})
+	for path, content := range members {
+		member, err := archive.CreateHeader(&zip.FileHeader{Name: path, Method: method})
 		require.NoError(t, err)
 		_, err = io.Copy(member, content)
 		require.NoError(t, err)
@@ -43,7 +43,8 @@ func (zeros) Read(p []byte) (int, error) {
 
 func TestUnrulyArchivesTakeLittleMemory(t *testing.T) {
 	skipUnlessSlow(t)
-	const size, each = 50 << 20, 12
+	const size = 50 << 20
+	const each = 12 // of the two kinds
 	scratch := t.TempDir()
 	class := t.TempDir()
 	withVideo := func(name string, video io.Reader) *os.File {
@@ -69,7 +70,9 @@ func TestUnrulyArchivesTakeLittleMemory(t *testing.T) {
 	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10
 	t.Logf("the largest process took %d MB", peak)
 	assert.Less(t, peak, int64(250))
-	for _, row := range gradebook(t, out) {
+	rows := gradebook(t, out)
+	require.Len(t, rows, 2*each)
+	for _, row := range rows {
 		assert.Equal(t, "passed", row["status"])
 	}
 }

@@ -35,6 +35,7 @@ func newWorkshop(t *testing.T) *workshop {
 	return &workshop{T: t, dir: dir, cache: filepath.Join(dir, "cache"), tmp: filepath.Join(dir, "tmp")}
 }
 
+// command runs grade in the workshop, with some more settings.
 func (w *workshop) command(env []string, args ...string) *exec.Cmd {
 	own := []string{"GRADE_CACHE=" + w.cache, "TMPDIR=" + w.tmp}
 	return withEnv(command(w.dir, "grade", args...), slices.Concat(own, w.always, env)...)
@@ -91,12 +92,14 @@ func (w *workshop) afterMount(cmd *exec.Cmd, mountArgs string) *exec.Cmd {
 	if exec.Command("unshare", "-Urm", "true").Run() != nil {
 		w.Skip("this system has no user namespaces")
 	}
-	args := append([]string{"-Urm", "sh", "-c", "mount " + mountArgs + ` && exec "$@"`, "sh"}, cmd.Args...)
+	script := "mount " + mountArgs + ` && exec "$@"`
+	args := append([]string{"-Urm", "sh", "-c", script, "sh"}, cmd.Args...)
 	mounted := command(cmd.Dir, "unshare", args...)
 	mounted.Env = cmd.Env
 	return mounted
 }
 
+// withRoom gives a command a small, empty disk in place of a folder.
 func (w *workshop) withRoom(kilobytes int, folder string, cmd *exec.Cmd) *exec.Cmd {
 	return w.afterMount(cmd, fmt.Sprintf("-t tmpfs -o size=%dk tmpfs '%s'", kilobytes, folder))
 }
@@ -107,7 +110,7 @@ func goEnv(t *testing.T, name string) string {
 
 // alteredGo returns the setting for a Go in which one tool is a script. In that, $real is the tool itself.
 func alteredGo(t *testing.T, tool, script string) string {
-	root := goEnv(t, "GOROOT")
+	goRoot := goEnv(t, "GOROOT")
 	toolDir := goEnv(t, "GOTOOLDIR")
 	altered := t.TempDir()
 	link := func(target, name string) {
@@ -116,7 +119,7 @@ func alteredGo(t *testing.T, tool, script string) string {
 		require.NoError(t, os.Symlink(target, name))
 	}
 	for _, name := range []string{"VERSION", "go.env", "bin", "lib", "src", "pkg/include"} {
-		link(filepath.Join(root, name), name)
+		link(filepath.Join(goRoot, name), name)
 	}
 	tools, err := filepath.Glob(filepath.Join(toolDir, "*"))
 	require.NoError(t, err)

@@ -11,7 +11,6 @@ import (
 
 	"example.com/retrykata/internal/classroom/class"
 	"example.com/retrykata/internal/classroom/gradebook"
-	"example.com/retrykata/internal/classroom/overview"
 	"example.com/retrykata/internal/classroom/roster"
 	"example.com/retrykata/internal/grading/report"
 )
@@ -20,10 +19,11 @@ import (
 const classMemory = 150 << 20
 
 type classFlags struct {
-	chosen            selection
-	out               string
-	gradebook, column string
-	overwrite         bool
+	chosen    selection
+	out       string
+	gradebook string
+	column    string
+	overwrite bool
 }
 
 func classCommand() *cobra.Command {
@@ -70,9 +70,13 @@ func (f *classFlags) run(cmd *cobra.Command, path string) error {
 		progress.terminal = notices
 	}
 	job := &class.Job{
-		Grader: grader, Roster: list, Dir: f.out, Reference: grader.Published(), Book: book, Overwrite: f.overwrite,
-		Waiting: func() { fmt.Fprintln(notices, "Waiting for another run on this folder to finish.") },
-		Done:    progress.add,
+		Grader:    grader,
+		Roster:    list,
+		Dir:       f.out,
+		Book:      book,
+		Overwrite: f.overwrite,
+		Waiting:   func() { fmt.Fprintln(notices, "Waiting for another run on this folder to finish.") },
+		Done:      progress.add,
 	}
 	outcome, err := job.Run(cmd.Context())
 	progress.erase()
@@ -80,11 +84,7 @@ func (f *classFlags) run(cmd *cobra.Command, path string) error {
 		return err
 	}
 	_, err = fmt.Fprint(cmd.OutOrStdout(), job.Summary(outcome))
-	if failed := outcome.Class.Count(overview.Error); failed > 0 {
-		return fmt.Errorf("%d could not be graded and have no score; %s says why, and a rerun tries them again",
-			failed, class.Grades)
-	}
-	return err
+	return errors.Join(outcome.Err(), err)
 }
 
 func (f *classFlags) readBook() (*gradebook.Book, error) {

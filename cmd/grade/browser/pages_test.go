@@ -104,13 +104,13 @@ func feedbackFitsAPhone(b tab) {
 
 func lectureNamesNobody(b tab) {
 	b.open("lecture.html")
-	assert.Contains(b, b.text(`document.querySelector("#last-error .code").textContent`), "errors.Join(")
+	assert.Contains(b, b.text(`document.querySelector("#last-error .source").textContent`), "errors.Join(")
 	page := b.read(b, "lecture.html")
 	for _, row := range b.rows {
 		assert.NotContains(b, page, strings.Fields(row["student"])[0])
 	}
 	assert.NotRegexp(b, `\d/100|students/`, page)
-	assert.NotContains(b, b.text(`[...document.querySelectorAll(".code")].map(code => code.textContent)`), "//")
+	assert.NotContains(b, b.text(`[...document.querySelectorAll(".source")].map(code => code.textContent)`), "//")
 }
 
 // faintText finds text whose contrast with what is behind it is under 4.5:1, by the formula of WCAG 2.

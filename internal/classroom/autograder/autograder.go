@@ -12,16 +12,12 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/retrykata"
-	"example.com/retrykata/grader/rules"
 	"example.com/retrykata/internal/files"
 	"example.com/retrykata/internal/gomod"
-	"example.com/retrykata/internal/grading/screen"
 	"example.com/retrykata/internal/rounds/assignment"
-	"example.com/retrykata/internal/rounds/pack"
 )
 
 //go:embed scripts
@@ -39,25 +35,11 @@ func Write(out string, asked assignment.Assignment) error {
 	if err != nil {
 		return err
 	}
-	var data bytes.Buffer
-	archive := zip.NewWriter(&data)
-	for _, name := range slices.Sorted(maps.Keys(content)) {
-		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()}
-		if header.SetMode(0o644); bytes.HasPrefix(content[name], []byte("#!")) {
-			header.SetMode(0o755)
-		}
-		file, err := archive.CreateHeader(header)
-		if err == nil {
-			_, err = file.Write(content[name])
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if err := errors.Join(archive.SetComment(mark), archive.Close()); err != nil {
+	data, err := zipped(content)
+	if err != nil {
 		return err
 	}
-	return files.Replace(out, data.Bytes())
+	return files.Replace(out, data)
 }
 
 func isAutograder(name string) bool {
@@ -70,31 +52,46 @@ func isAutograder(name string) bool {
 }
 
 func gather(asked assignment.Assignment) (files.Set, error) {
-	record, err := asked.Marshal()
+	content, err := warmUp(asked.Round)
 	if err != nil {
 		return nil, err
 	}
-	task, err := pack.Task(pack.Options{Assignment: assignment.Assignment{Round: assignment.Write, Stage: rules.Core}})
+	content["pack/"+assignment.FileName], err = asked.Marshal()
 	if err != nil {
 		return nil, err
-	}
-	content := files.Set{
-		"pack/" + assignment.FileName: record,
-		"warm/retry.go":               task["task/retry.go"],
-		"warm/imports.go":             []byte("package retry\n\nimport _ \"" + strings.Join(screen.Packages(), "\"\nimport _ \"") + "\"\n"),
-	}
-	content["kata/solution/suite_test.go"] = []byte(retrykata.ModelSuite) // the command embeds it
-	if asked.Round == assignment.Test {
-		if err := addWarmSuite(content); err != nil {
-			return nil, err
-		}
 	}
 	for name, data := range gomod.Source(".") {
 		content["kata/"+name] = data
 	}
+	content["kata/solution/suite_test.go"] = []byte(retrykata.ModelSuite) // the one test file that the command embeds
 	top, err := fs.Sub(scripts, "scripts")
 	if err != nil {
 		return nil, err
 	}
 	return content, content.AddSource(top, ".")
+}
+
+func zipped(content files.Set) ([]byte, error) {
+	var data bytes.Buffer
+	archive := zip.NewWriter(&data)
+	for _, name := range slices.Sorted(maps.Keys(content)) {
+		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()}
+		header.SetMode(modeOf(content[name]))
+		file, err := archive.CreateHeader(header)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := file.Write(content[name]); err != nil {
+			return nil, err
+		}
+	}
+	err := errors.Join(archive.SetComment(mark), archive.Close())
+	return data.Bytes(), err
+}
+
+func modeOf(content []byte) fs.FileMode {
+	if bytes.HasPrefix(content, []byte("#!")) {
+		return 0o755
+	}
+	return 0o644
 }

@@ -2,101 +2,92 @@ package class
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/json"
-	"fmt"
-	"io"
-	"os"
+	"errors"
 	"slices"
 	"strings"
 
 	"example.com/retrykata/grader/rules"
-	"example.com/retrykata/internal/classroom/likeness"
-	"example.com/retrykata/internal/classroom/roster"
-	"example.com/retrykata/internal/grading"
 	"example.com/retrykata/internal/grading/submission"
 )
 
-// setupOf hashes the command, the toolchain, the protections and the rules.
-func setupOf(grader *grading.Grader) ([]byte, error) {
-	path, err := os.Executable()
+// gradeAll returns a record for each student of the download, and writes their feedback.
+func (j *Job) gradeAll(ctx context.Context, folder *folder) ([]*record, error) {
+	results, err := newStore(folder.path(resultsDir), j.Grader)
 	if err != nil {
 		return nil, err
 	}
-	command, err := os.Open(path)
-	if err != nil {
-		return nil, err
+	var records []*record
+	for _, student := range j.Roster.Students {
+		records = append(records, newRecord(student))
 	}
-	defer command.Close()
-	setup := sha256.New()
-	_, err = io.Copy(setup, command)
-	if err != nil {
-		return nil, err
-	}
-	fmt.Fprint(setup, rules.IDs(grader.Rules()))
-	err = json.NewEncoder(setup).Encode(grader.Blank())
-	return setup.Sum(nil), err
-}
-
-// inputsOf hashes all that a result depends on.
-func inputsOf(setup []byte, s *submission.Submission, loadErr error) string {
-	inputs := sha256.New()
-	fmt.Fprintf(inputs, "%x %v", setup, loadErr)
-	if s != nil {
-		fmt.Fprintf(inputs, "%s %#v", s.Hash, s.PassedOver)
-		for _, file := range s.Files {
-			fmt.Fprintf(inputs, "%q %q", file.Name, file.Text)
+	queue := slices.Clone(records)
+	for len(queue) > 0 { // a later pass has those whose source was being graded for a classmate
+		err := inParallel(ctx, queue, func(ctx context.Context, r *record) error {
+			defer r.lighten()
+			err := j.grade(ctx, folder, results, r)
+			if errors.Is(err, errBusy) {
+				return nil
+			}
+			if err != nil {
+				return err
+			}
+			defer j.Done()
+			return folder.writeFeedback(r)
+		})
+		if err != nil {
+			return nil, err
 		}
+		queue = slices.DeleteFunc(queue, func(r *record) bool { return r.origin != waiting })
 	}
-	return fmt.Sprintf("%x", inputs.Sum(nil))
+	return records, nil
 }
 
-// grade brings a student's record up to date. A fault of the grader's is in the record, and is tried again next time.
-func (j *Job) grade(ctx context.Context, folder *folder, setup []byte, student roster.Student) (*record, error) {
-	s, loadErr := j.Roster.Load(student, j.Grader.Wants())
-	graded := newRecord(student)
-	graded.Rules = rules.IDs(j.Grader.Rules())
-	graded.Handout = j.Grader.Blank().Handout()
-	graded.Inputs = inputsOf(setup, s, loadErr)
-	if s != nil {
-		graded.describe(s, j.Grader.Wants())
+// grade fills a new record in and saves it. A fault of the grader's is in the record, and is tried again next time.
+func (j *Job) grade(ctx context.Context, folder *folder, results *store, r *record) error {
+	s, loadErr := j.Roster.Load(r.Student, j.Grader.Wants())
+	found, err := results.get(ctx, r.Student.Name, s, loadErr)
+	if errors.Is(err, errBusy) {
+		return err
 	}
-
-	before := folder.records[graded.Slot]
-	if before != nil && before.Result != nil && before.Inputs == graded.Inputs {
-		graded.Result = before.Result
-		graded.origin = unchanged
-		return graded, folder.save(graded)
-	}
-	r, err := j.Grader.Grade(ctx, student.Name, func() (*submission.Submission, error) { return s, loadErr })
 	if ctx.Err() != nil {
-		return nil, ctx.Err()
+		return ctx.Err()
 	}
+
+	r.origin = fresh
+	r.Rules = rules.IDs(j.Grader.Rules())
+	if s != nil {
+		r.describe(s)
+	}
+	before := folder.records[r.Slot]
 	if err != nil {
-		graded.Error = err.Error()
-	} else {
-		graded.Result = r
+		r.Error = err.Error()
+		if j.stillHolds(before, s) {
+			return nil // a bad day for the machine does not erase a result
+		}
+		return folder.save(r)
 	}
-	if err != nil && before != nil && before.stillHolds(graded, s) && before.round() == j.Grader.Asked().Round {
-		return graded, nil // a bad day for the machine does not erase a result
+	r.Inputs = found.inputs
+	r.Result = found.Result
+	r.Fingerprint = found.Fingerprint
+	if found.reused && before != nil && before.Inputs == r.Inputs {
+		r.origin = unchanged
 	}
-	return graded, folder.save(graded)
+	return folder.save(r)
 }
 
-func (r *record) stillHolds(now *record, s *submission.Submission) bool {
-	return r.Result != nil && slices.Equal(r.Rules, now.Rules) && r.Handout == now.Handout &&
-		(s == nil || s.Hash == r.Result.Submission.Hash)
+// stillHolds reports whether an earlier record has a result for this assignment and this code. Either may be nil.
+func (j *Job) stillHolds(before *record, s *submission.Submission) bool {
+	if before == nil || before.Result == nil {
+		return false
+	}
+	sameCode := s == nil || s.Hash == before.Result.Submission.Hash
+	return sameCode && j.checkComparable([]*record{before}) == nil
 }
 
 // describe notes what later runs need to know of a hand-in that they may not have.
-func (r *record) describe(s *submission.Submission, kind submission.Kind) {
+func (r *record) describe(s *submission.Submission) {
 	r.Doubt = s.Doubt
-	for _, file := range s.Files {
-		r.Code = append(r.Code, file.Text)
-	}
-	if kind == submission.Tests || s.HasDo() && !s.IsStub() {
-		r.Fingerprint = likeness.Fingerprint(r.Code)
-	}
+	r.Code = textsOf(s)
 	holder, _, _ := strings.Cut(s.Files[0].Name, "/")
 	for _, upload := range r.Student.Uploads {
 		if upload.Name == holder || len(r.Student.Uploads) == 1 {
@@ -104,4 +95,12 @@ func (r *record) describe(s *submission.Submission, kind submission.Kind) {
 			r.Attachment = upload.Attachment
 		}
 	}
+}
+
+func textsOf(s *submission.Submission) []string {
+	var texts []string
+	for _, file := range s.Files {
+		texts = append(texts, file.Text)
+	}
+	return texts
 }

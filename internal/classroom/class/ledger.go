@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,8 +17,8 @@ import (
 	"example.com/retrykata/internal/files"
 )
 
-// A ledger lists what we have written to a folder. A file is ours only while
-// its name and content are in it, so one that a teacher has edited is safe.
+// A ledger lists what we have written to a folder, a line for each file. A file is ours only
+// while its name and content are in it, so one that a teacher has edited is safe.
 type ledger struct {
 	dir string
 
@@ -29,7 +30,7 @@ type ledger struct {
 
 func openLedger(dir string) (*ledger, error) {
 	l := &ledger{dir: dir, known: map[string]bool{}, current: map[string]string{}}
-	data, err := os.ReadFile(l.logPath())
+	data, err := os.ReadFile(l.path(ledgerFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -39,77 +40,94 @@ func openLedger(dir string) (*ledger, error) {
 	return l, nil
 }
 
-func (l *ledger) logPath() string { return filepath.Join(l.dir, stateDir, "written") }
+func (l *ledger) path(name string) string { return filepath.Join(l.dir, name) }
 
-func logLine(name string, data []byte) string {
+func lineFor(name string, data []byte) string {
 	return fmt.Sprintf("%x %s\n", sha256.Sum256(data), name)
 }
 
-// claim returns an error if name exists and is not ours.
-func (l *ledger) claim(name string) error {
-	path := filepath.Join(l.dir, name)
-	info, err := os.Lstat(path)
+// lookUp returns the line for a file as it is now: none if it does not exist, and an error if it is not ours.
+func (l *ledger) lookUp(name string) (string, error) {
+	info, err := os.Lstat(l.path(name))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return "", nil
 	}
-	if err == nil && info.Mode().IsRegular() {
-		data, _ := os.ReadFile(path)
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		if l.known[logLine(name, data)] {
-			return nil
-		}
+	if err != nil {
+		return "", err
 	}
+	if !info.Mode().IsRegular() {
+		return "", l.notOurs(name)
+	}
+	data, err := os.ReadFile(l.path(name))
+	if err != nil {
+		return "", err
+	}
+	line := lineFor(name, data)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.known[line] {
+		return "", l.notOurs(name)
+	}
+	return line, nil
+}
+
+func (l *ledger) notOurs(name string) error {
 	const advice = "move it or choose another --out"
-	return errors.Join(err, fmt.Errorf("%s was not written by grade, or has been changed since; %s", path, advice))
+	return fmt.Errorf("%s was not written by grade, or has been changed since; %s", l.path(name), advice)
+}
+
+// check returns an error if name exists and is not ours.
+func (l *ledger) check(name string) error {
+	_, err := l.lookUp(name)
+	return err
 }
 
 // write logs first, so that a run killed at any point still knows its own files.
-func (l *ledger) write(name string, data []byte) error {
-	if err := l.claim(name); err != nil {
+func (l *ledger) write(name string, render func(io.Writer) error) error {
+	before, err := l.lookUp(name)
+	if err != nil {
 		return err
 	}
-	if err := l.record(name, logLine(name, data)); err != nil {
+	var content bytes.Buffer
+	if err := render(&content); err != nil {
 		return err
 	}
-	return files.Replace(filepath.Join(l.dir, name), data)
+	line := lineFor(name, content.Bytes())
+	l.use(name, line)
+	if line == before {
+		return nil
+	}
+	if err := l.append(line); err != nil {
+		return err
+	}
+	return files.Replace(l.path(name), content.Bytes())
 }
 
-func (l *ledger) record(name, line string) (err error) {
+// keep spares a file of ours from the sweep, and reports whether there is one.
+func (l *ledger) keep(name string) bool {
+	line, _ := l.lookUp(name) // the sweep leaves other files alone anyway
+	l.use(name, line)
+	return line != ""
+}
+
+func (l *ledger) use(name, line string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.current[name] = line
+}
+
+func (l *ledger) append(line string) (err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.log == nil {
-		l.log, err = os.OpenFile(l.logPath(), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
+		l.log, err = os.OpenFile(l.path(ledgerFile), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
 		if err != nil {
 			return err
 		}
 	}
 	l.known[line] = true
-	l.current[name] = line
 	_, err = l.log.WriteString(line)
 	return err
-}
-
-func (l *ledger) render(name string, write func(io.Writer) error) error {
-	var data bytes.Buffer
-	err := write(&data)
-	if err != nil {
-		return err
-	}
-	return l.write(name, data.Bytes())
-}
-
-// keep spares a file from an earlier run from the sweep, and reports whether there is one.
-func (l *ledger) keep(name string) bool {
-	data, err := os.ReadFile(filepath.Join(l.dir, name))
-	line := logLine(name, data)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if err != nil || !l.known[line] {
-		return false
-	}
-	l.current[name] = line
-	return true
 }
 
 // names returns every file that we have written, sorted.
@@ -127,23 +145,12 @@ func (l *ledger) names() []string {
 func (l *ledger) sweep() error {
 	l.close()
 	for _, name := range l.names() {
-		if l.current[name] == "" && filepath.IsLocal(name) && l.claim(name) == nil {
-			_ = os.Remove(filepath.Join(l.dir, name)) // it may be gone already
+		if l.current[name] == "" && filepath.IsLocal(name) && l.check(name) == nil {
+			_ = os.Remove(l.path(name)) // it may be gone already
 		}
 	}
-	for _, dir := range []string{".", feedbackDir, filepath.Dir(Sheet), stateDir, recordsDir} {
-		children, _ := os.ReadDir(filepath.Join(l.dir, dir))
-		for _, child := range children {
-			if strings.HasSuffix(child.Name(), files.DraftSuffix) {
-				_ = os.Remove(filepath.Join(l.dir, dir, child.Name()))
-			}
-		}
-	}
-	var log strings.Builder
-	for _, line := range l.current {
-		log.WriteString(line)
-	}
-	return files.Replace(l.logPath(), []byte(log.String()))
+	lines := slices.Sorted(maps.Values(l.current))
+	return files.Replace(l.path(ledgerFile), []byte(strings.Join(lines, "")))
 }
 
 func (l *ledger) close() {

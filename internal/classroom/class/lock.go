@@ -10,7 +10,8 @@ import (
 )
 
 // lock makes runs on one folder take turns. The system lets go of the lock if the process dies.
-func lock(ctx context.Context, dir string, waiting func()) (unlock func(), err error) {
+// That lock cannot be tried or cancelled, so a goroutine waits for it.
+func lock(ctx context.Context, dir string, onWait func()) (unlock func(), err error) {
 	err = os.MkdirAll(filepath.Join(dir, stateDir), 0o777)
 	if err != nil {
 		return nil, err
@@ -21,7 +22,7 @@ func lock(ctx context.Context, dir string, waiting func()) (unlock func(), err e
 	}
 	locked := make(chan attempt)
 	go func() {
-		unlock, err := lockedfile.MutexAt(filepath.Join(dir, stateDir, "lock")).Lock()
+		unlock, err := lockedfile.MutexAt(filepath.Join(dir, lockFile)).Lock()
 		select {
 		case locked <- attempt{unlock, err}:
 		case <-ctx.Done():
@@ -36,7 +37,7 @@ func lock(ctx context.Context, dir string, waiting func()) (unlock func(), err e
 		case got := <-locked:
 			return got.unlock, got.err
 		case <-slow:
-			waiting()
+			onWait()
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}

@@ -26,19 +26,25 @@ func markSameCode(rows []*row, reference string) {
 		return r.record.Fingerprint
 	}
 
-	handedOut := likeness.Fingerprint([]string{pack.ExampleSuite})
 	firstTeam := map[string]string{}
 	shared := map[string]bool{}
 	for _, r := range rows {
 		code := codeOf(r)
-		firstTeam[code] = cmp.Or(firstTeam[code], r.team)
-		shared[code] = code != "" && code != handedOut && (shared[code] || firstTeam[code] != r.team)
+		if firstTeam[code] == "" {
+			firstTeam[code] = r.team
+		}
+		if firstTeam[code] != r.team {
+			shared[code] = true
+		}
 	}
+	delete(shared, "")
+	delete(shared, likeness.Fingerprint([]string{pack.ExampleSuite})) // the test round's stub
+
 	labels := map[string]string{published: "reference"}
 	for _, r := range rows {
 		code := codeOf(r)
 		// In the fix round, those who mend the same bugs the same way have the same code.
-		if shared[code] && labels[code] == "" && r.record.Handout == "" {
+		if shared[code] && labels[code] == "" && r.Result != nil && r.Result.Fix == nil {
 			labels[code] = fmt.Sprint("same-", len(labels))
 		}
 		r.SameAs = labels[code]

@@ -1,14 +1,12 @@
 package class
 
 import (
-	"bytes"
-	"encoding/csv"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 
+	"example.com/retrykata/internal/classroom/overview"
 	"example.com/retrykata/internal/classroom/roster"
 	"example.com/retrykata/internal/grading/result"
 )
@@ -18,16 +16,16 @@ var resultName = regexp.MustCompile(`^(` + feedbackDir + `/[^/\\]*?([0-9a-f]{10}
 // takeUp makes a record for each student who has files or a row, but no
 // record. That is how the first release left a folder, and it mends a damaged one.
 func (f *folder) takeUp() error {
-	rows := f.oldRows()
-	byPage := map[string]map[string]string{}
+	byPage := map[string]overview.Cells{}
 	var found []*record
-	for _, cells := range rows {
+	for _, cells := range f.oldRows() {
 		byPage[cells["feedback"]] = cells
-		if _, hasRecords := cells["same_as"]; !hasRecords && cells["feedback"] == "" {
+		_, hasRecords := cells["same_as"] // the column came with the records
+		if !hasRecords && cells["feedback"] == "" {
 			found = append(found, withoutResult(cells))
 		}
 	}
-	for _, name := range f.written.names() {
+	for _, name := range f.ledger.names() {
 		match := resultName.FindStringSubmatch(name)
 		if match == nil || f.records[match[2]] != nil {
 			continue
@@ -44,43 +42,26 @@ func (f *folder) takeUp() error {
 		if f.records[r.Slot] != nil {
 			continue
 		}
-		f.records[r.Slot] = r
-		err := f.save(r)
-		if err != nil {
+		if err := f.save(r); err != nil {
 			return err
 		}
+		r.lighten()
+		f.records[r.Slot] = r
 	}
 	return nil
 }
 
-// oldRows reads grades.csv, by column, if it is as we wrote it.
-func (f *folder) oldRows() []map[string]string {
-	data, err := os.ReadFile(filepath.Join(f.dir, Grades))
-	if err != nil || f.written.claim(Grades) != nil {
+// oldRows reads grades.csv, if it is as we wrote it.
+func (f *folder) oldRows() []overview.Cells {
+	if f.ledger.check(gradesFile) != nil {
 		return nil
 	}
-	lines, err := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF")))).ReadAll()
-	if err != nil || len(lines) == 0 {
-		return nil
-	}
-	var rows []map[string]string
-	for _, line := range lines[1:] {
-		cells := map[string]string{}
-		for i, cell := range line {
-			cells[lines[0][i]] = guarded.ReplaceAllString(cell, "$1$2")
-		}
-		rows = append(rows, cells)
-	}
-	return rows
+	text, _ := os.ReadFile(f.path(gradesFile)) // a new folder has none
+	return overview.ParseCSV(string(text))
 }
 
-var (
-	guarded     = regexp.MustCompile(`(^|;)'([\s\pZ"]*[-+=@＝＋－＠])`) // against being run as a formula
-	whichUpload = regexp.MustCompile(`^the newest of \d+ uploads counts: .*?(\. |$)`)
-)
-
 // withoutResult is for a student whom the grader failed. Their key is not known, so name and id stand in.
-func withoutResult(cells map[string]string) *record {
+func withoutResult(cells overview.Cells) *record {
 	student := roster.Student{Name: cells["student"], ID: cells["id"], Key: cells["student"] + "/" + cells["id"]}
 	r := newRecord(student)
 	r.origin = earlier
@@ -89,17 +70,19 @@ func withoutResult(cells map[string]string) *record {
 }
 
 // fromFiles returns nil if the teacher has removed the student's result and row. cells may be nil.
-func (f *folder) fromFiles(stem, slot string, cells map[string]string) (*record, error) {
+func (f *folder) fromFiles(stem, slot string, cells overview.Cells) (*record, error) {
 	stored := &result.Result{}
-	whole, err := readJSON(filepath.Join(f.dir, stem+".json"), stored)
-	if err != nil || !whole && cells == nil {
+	whole, err := readJSON(f.path(stem+".json"), stored)
+	if err != nil {
 		return nil, err
+	}
+	if !whole && cells == nil {
+		return nil, nil
 	}
 	r := &record{Slot: slot, Stem: stem, Student: roster.Student{Name: cells["student"], ID: cells["id"]}}
 	if cells == nil {
 		r.Student.Name = stored.Submission.Name
-		withoutID := strings.TrimSuffix(stemOf(r.Student.Name, "", slot), slot)
-		r.Student.ID = strings.Trim(strings.TrimSuffix(strings.TrimPrefix(stem, withoutID), slot), "-")
+		r.Student.ID = idIn(stem, r.Student.Name, slot)
 	}
 	for _, site := range []roster.Site{roster.Canvas, roster.Moodle, roster.Gradescope} {
 		if slotOf(string(site)+"/"+r.Student.Name+"/"+r.Student.ID) == slot {
@@ -117,4 +100,14 @@ func (f *folder) fromFiles(stem, slot string, cells map[string]string) (*record,
 		r.Rules = append(r.Rules, rule.ID)
 	}
 	return r, nil
+}
+
+// whichUpload finds [roster.Student.Note] at the start of a row's note.
+var whichUpload = regexp.MustCompile(`^the newest of \d+ uploads counts: .*?(\. |$)`)
+
+// idIn undoes stemOf.
+func idIn(stem, name, slot string) string {
+	beforeID := strings.TrimSuffix(stemOf(name, "", slot), slot)
+	id := strings.TrimSuffix(strings.TrimPrefix(stem, beforeID), slot)
+	return strings.Trim(id, "-")
 }

@@ -1,77 +1,68 @@
 package class
 
 import (
-	"bytes"
 	"errors"
-	"strings"
+	"io"
 
 	"example.com/retrykata/internal/classroom/gradebook"
-	"example.com/retrykata/internal/classroom/overview"
-	"example.com/retrykata/internal/grading/report"
 )
 
-// An Upload says what went into the files for the course site.
-type Upload struct {
-	Marked     int
-	Earlier    []EarlierMark
-	NoFeedback []overview.Student // who have a mark, but to whom the site would return no file
-}
-
-// An EarlierMark was in the export already. It is kept, unless the job is to overwrite.
-type EarlierMark struct {
-	Student      overview.Student
-	Theirs, Ours string
+// An upload says what went into the files for the course site.
+type upload struct {
+	marked     []*row
+	premarked  []*row // who have a mark in the export. It is kept, unless the job is to overwrite.
+	noFeedback []*row // who get a mark, but to whom the site would return no file
 }
 
 // writeUpload gives feedback to just those who get a mark, so that nobody has it twice or beside another mark.
-func (j *Job) writeUpload(folder *folder, rows []*row) (*Upload, error) {
-	upload := &Upload{}
+func (j *Job) writeUpload(folder *folder, rows []*row) (*upload, error) {
+	u := &upload{}
 	marks := map[string]string{}
-	feedback := j.Book.NewFeedbackZip()
 	for _, r := range rows {
 		if r.person == nil || r.Result == nil || r.ByHand != "" {
 			continue
 		}
-		mark := j.Book.Scale(r.Result.Score, r.Result.MaxScore)
 		if r.person.Mark != "" {
-			upload.Earlier = append(upload.Earlier, EarlierMark{Student: r.Student, Theirs: r.person.Mark, Ours: mark})
-			if !j.Overwrite {
-				continue
-			}
+			u.premarked = append(u.premarked, r)
 		}
-		marks[r.person.ID] = mark
-		err := addFeedback(feedback, r, folder.codeOf(r.record))
-		if errors.Is(err, gradebook.ErrNoAttachment) {
-			upload.NoFeedback = append(upload.NoFeedback, r.Student)
-		} else if err != nil {
-			return nil, err
+		if r.person.Mark == "" || j.Overwrite {
+			u.marked = append(u.marked, r)
+			marks[r.person.ID] = j.markFor(r)
 		}
 	}
-	upload.Marked = len(marks)
-
-	sheet, err := j.Book.Sheet(marks)
+	err := folder.ledger.write(feedbackZip, func(w io.Writer) error {
+		return u.writeFeedback(j.Book.NewFeedbackZip(w), folder)
+	})
 	if err != nil {
 		return nil, err
 	}
-	archive, err := feedback.Bytes()
-	if err != nil {
-		return nil, err
-	}
-	return upload, errors.Join(folder.written.write(Sheet, sheet), folder.written.write(FeedbackZip, archive))
+	return u, folder.ledger.write(sheetFile, func(w io.Writer) error { return j.Book.WriteSheet(w, marks) })
 }
 
-func addFeedback(archive *gradebook.FeedbackZip, r *row, code []string) error {
-	var page bytes.Buffer
-	var text strings.Builder
-	err := errors.Join(report.Feedback(&page, r.Result, r.ID), report.Text(&text, r.Result))
-	if err != nil {
-		return err
+func (j *Job) markFor(r *row) string { return j.Book.Scale(r.Result.Score, r.Result.MaxScore) }
+
+func (u *upload) writeFeedback(archive *gradebook.FeedbackZip, folder *folder) error {
+	for _, r := range u.marked {
+		saved, err := folder.reread(r.record)
+		if err != nil {
+			return err
+		}
+		whole := newRow(saved, r.person, r.stem)
+		feedback := gradebook.Feedback{
+			Page:       whole.writePage,
+			Report:     whole.writeText,
+			Upload:     saved.Upload,
+			Attachment: saved.Attachment,
+		}
+		if len(saved.Code) > 0 {
+			feedback.Code = saved.Code[0]
+		}
+		err = archive.Add(*r.person, feedback)
+		if errors.Is(err, gradebook.ErrNoAttachment) {
+			u.noFeedback = append(u.noFeedback, r)
+		} else if err != nil {
+			return err
+		}
 	}
-	feedback := gradebook.Feedback{
-		Page: page.Bytes(), Report: text.String(), Upload: r.record.Upload, Attachment: r.record.Attachment,
-	}
-	if len(code) > 0 {
-		feedback.Code = code[0]
-	}
-	return archive.Add(*r.person, feedback)
+	return archive.Close()
 }

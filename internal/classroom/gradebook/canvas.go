@@ -19,6 +19,7 @@ var (
 	nonDigit = regexp.MustCompile(`\D`)
 )
 
+// canvas reads the rows as Canvas's export, or returns errUnknown.
 func canvas(rows []row, wanted string) (*Book, error) {
 	top := slices.IndexFunc(rows, func(r row) bool { return r.find("ID") >= 0 && len(r) > 3 })
 	if top < 0 {
@@ -29,7 +30,8 @@ func canvas(rows []row, wanted string) (*Book, error) {
 	if header.find("Section") < 0 && !slices.ContainsFunc(header, assignmentHeader.MatchString) {
 		return nil, errUnknown
 	}
-	rows = slices.DeleteFunc(slices.Clone(rows[top+1:]), func(r row) bool { return r.at(idAt) == header.at(idAt) })
+	repeatsHeader := func(r row) bool { return r.at(idAt) == header.at(idAt) }
+	rows = slices.DeleteFunc(slices.Clone(rows[top+1:]), repeatsHeader)
 	points := pointsRow(rows, header, idAt)
 	if points == nil {
 		if len(rows) > 0 && participant.MatchString(rows[0].at(0)) {
@@ -53,21 +55,28 @@ func canvas(rows []row, wanted string) (*Book, error) {
 		if r.at(idAt) == "" {
 			continue
 		}
-		name := r.at(max(header.find("Student"), 0))
-		if header.find("LastName") >= 0 {
-			name = r.at(header.find("LastName")) + ", " + r.at(header.find("FirstName"))
+		person, err := canvasPerson(r, header, column)
+		if err != nil {
+			return nil, err
 		}
-		match := canvasID.FindStringSubmatch(r.at(idAt))
-		if match == nil {
-			return nil, fmt.Errorf("the ID of %s is %s, not a whole number; export it again", name, r.at(idAt))
-		}
-		id := nonDigit.ReplaceAllString(match[1], "")
-		book.People = append(book.People, Person{
-			ID: id, Name: name, Mark: markOf(r.at(column)),
-			row: []string{asText(name), id, asText(r.at(header.find("Section"))), ""},
-		})
+		book.People = append(book.People, person)
 	}
 	return book, nil
+}
+
+func canvasPerson(r, header row, markAt int) (Person, error) {
+	cell := func(title string) string { return r.at(header.find(title)) }
+	name := r.at(max(header.find("Student"), 0))
+	if header.find("LastName") >= 0 {
+		name = cell("LastName") + ", " + cell("FirstName")
+	}
+	match := canvasID.FindStringSubmatch(cell("ID"))
+	if match == nil {
+		return Person{}, fmt.Errorf("the ID of %s is %s, not a whole number; export it again", name, cell("ID"))
+	}
+	id := nonDigit.ReplaceAllString(match[1], "")
+	upload := []string{asText(name), id, asText(cell("Section")), ""}
+	return Person{ID: id, Name: name, Mark: markOf(r.at(markAt)), row: upload}, nil
 }
 
 // pointsRow finds Points Possible, in any language: the row that is nobody's and has a number for an assignment.

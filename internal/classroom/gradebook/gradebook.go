@@ -5,7 +5,6 @@
 package gradebook
 
 import (
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -28,8 +27,8 @@ type Book struct {
 
 	head    [][]string // the rows of the upload that come before the students
 	markAt  int        // in a row of the upload
-	decimal string
-	bom     bool
+	decimal string     // the mark that the site expects
+	bom     string     // as the export had it
 }
 
 // A Person is a student as the export gives them.
@@ -78,24 +77,26 @@ func parse(file io.Reader, column string) (*Book, error) {
 			return nil, err
 		}
 		book.bom = bom
-		return book, book.checkIDs()
+		return book, book.dropRepeats()
 	}
 	return nil, errUnknown
 }
 
-func (b *Book) checkIDs() error {
+// dropRepeats keeps the first row for each id.
+func (b *Book) dropRepeats() error {
 	marks := map[string]string{}
+	var people []Person
 	for _, person := range b.People {
-		if mark, seen := marks[person.ID]; seen && mark != person.Mark {
+		mark, seen := marks[person.ID]
+		if seen && mark != person.Mark {
 			return fmt.Errorf("id %s has two rows with different marks; keep one", person.ID)
 		}
-		marks[person.ID] = person.Mark
+		if !seen {
+			marks[person.ID] = person.Mark
+			people = append(people, person)
+		}
 	}
-	b.People = slices.DeleteFunc(b.People, func(person Person) bool {
-		_, first := marks[person.ID]
-		delete(marks, person.ID)
-		return !first
-	})
+	b.People = people
 	return nil
 }
 
@@ -108,23 +109,22 @@ func (b *Book) Scale(score, most int) string {
 	return strings.Replace(strconv.FormatFloat(mark, 'f', -1, 64), ".", b.decimal, 1)
 }
 
-// Sheet returns the file to import, given marks by id. It leaves out
+// WriteSheet writes the file to import, given marks by id. It leaves out
 // everybody else, since a site takes a blank cell for a mark to erase.
-func (b *Book) Sheet(marks map[string]string) ([]byte, error) {
+func (b *Book) WriteSheet(w io.Writer, marks map[string]string) error {
 	rows := slices.Clone(b.head)
 	for _, person := range b.People {
-		if mark, ok := marks[person.ID]; ok {
+		mark, marked := marks[person.ID]
+		if marked {
 			row := slices.Clone(person.row)
 			row[b.markAt] = mark
 			rows = append(rows, row)
 		}
 	}
-	var sheet bytes.Buffer
-	if b.bom {
-		sheet.WriteString("\uFEFF")
+	if _, err := io.WriteString(w, b.bom); err != nil {
+		return err
 	}
-	err := csv.NewWriter(&sheet).WriteAll(rows)
-	return sheet.Bytes(), err
+	return csv.NewWriter(w).WriteAll(rows)
 }
 
 // Steps says how to upload the two files.

@@ -28,9 +28,10 @@ func sheetFrom(t *testing.T, export, column, id string) string {
 	require.Len(t, book.People, 2, export)
 	assert.Empty(t, book.People[0].Mark)
 	assert.NotEmpty(t, book.People[1].Mark)
-	sheet, err := book.Sheet(map[string]string{id: book.Scale(47, 50)})
-	require.NoError(t, err)
-	return strings.TrimPrefix(string(sheet), "\uFEFF")
+	var sheet strings.Builder
+	require.NoError(t, book.WriteSheet(&sheet, map[string]string{id: book.Scale(47, 50)}))
+	assert.Equal(t, strings.HasPrefix(export, utf8BOM), strings.HasPrefix(sheet.String(), utf8BOM))
+	return strings.TrimPrefix(sheet.String(), utf8BOM)
 }
 
 // resaved returns an export as spreadsheets save it.

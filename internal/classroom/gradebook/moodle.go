@@ -17,6 +17,7 @@ var participant = regexp.MustCompile(`^\pL[\pL\pM\pZ'’/:*_.()#-]*(\d+)$`)
 // The identifier, the status and the grade come before the maximum.
 const firstMaximum = 3
 
+// moodle reads the rows as Moodle's worksheet, or returns errUnknown.
 func moodle(rows []row, wanted string) (*Book, error) {
 	isStudent := func(r row) bool { return participant.MatchString(r.at(0)) && r.filled() > firstMaximum }
 	first := slices.IndexFunc(rows, isStudent)

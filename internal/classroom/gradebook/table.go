@@ -6,39 +6,44 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
-	utf "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"example.com/retrykata/internal/grading/handin"
 )
 
-const largest = 32 << 20
+const (
+	largest = 32 << 20
+	utf8BOM = "\uFEFF"
+)
 
-func decode(file io.Reader) (text string, bom bool, err error) {
+// decode returns the text with plain line ends, and apart from it a UTF-8 byte order mark, if it had one.
+func decode(file io.Reader) (text, bom string, err error) {
 	data, err := io.ReadAll(io.LimitReader(file, largest+1))
 	if err != nil {
-		return "", false, err
+		return "", "", err
 	}
 	if len(data) > largest {
-		return "", false, fmt.Errorf("it is larger than %d MB", largest>>20)
+		return "", "", fmt.Errorf("it is larger than %d MB", largest>>20)
 	}
-	if kind := handin.KindOf(data); kind != handin.Text {
-		return "", false, fmt.Errorf("it is %s; save it as CSV UTF-8", kind)
+	kind := handin.KindOf(data)
+	if kind != handin.Text {
+		return "", "", fmt.Errorf("it is %s; save it as CSV UTF-8", kind)
 	}
-	decoded, _, err := transform.Bytes(utf.BOMOverride(transform.Nop), data)
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(decoded) || bytes.Contains(decoded, []byte{0}) {
 		// Guessing the code page could garble headers and comments that go back to the site.
-		return "", false, errors.New("it is not UTF-8; save it as CSV UTF-8, or use the file as the site gave it")
+		return "", "", errors.New("it is not UTF-8; save it as CSV UTF-8, or use the file as the site gave it")
 	}
 	text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(string(decoded))
-	return text, bytes.HasPrefix(data, []byte("\uFEFF")), nil
+	if bytes.HasPrefix(data, []byte(utf8BOM)) {
+		bom = utf8BOM
+	}
+	return text, bom, nil
 }
 
 // A row is a line of the export. A cell past its end is empty.
@@ -89,57 +94,4 @@ func split(text string, separator rune) []row {
 		rows[i] = rows[i][margin:]
 	}
 	return rows
-}
-
-var (
-	numeral     = regexp.MustCompile(`^-?\d[\d.,]*$`)
-	oneThousand = regexp.MustCompile(`^[1-9][.,]000$`)
-)
-
-func digitsOf(cell string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r) || r == '\'':
-			return -1
-		case r == '٫': // the Arabic decimal mark
-			return ','
-		}
-		return r
-	}, cell)
-}
-
-func isNumber(cell string) bool { return numeral.MatchString(digitsOf(cell)) }
-
-// maximumOf reads a column's maximum. Its last point or comma is the decimal mark.
-func maximumOf(cell string) (maximum float64, decimal string, err error) {
-	digits := digitsOf(cell)
-	if oneThousand.MatchString(digits) {
-		return 0, "", fmt.Errorf("the maximum %s can be read in two ways; write it as a plain whole number", cell)
-	}
-	decimal = "."
-	if last := strings.LastIndexAny(digits, ".,"); last >= 0 {
-		decimal = digits[last : last+1]
-		digits = strings.NewReplacer(".", "", ",", "").Replace(digits[:last]) + "." + digits[last+1:]
-	}
-	maximum, err = strconv.ParseFloat(digits, 64)
-	if err != nil || maximum <= 0 {
-		return 0, "", fmt.Errorf("the maximum is %s; give the assignment its points, and export again", cell)
-	}
-	return maximum, decimal, nil
-}
-
-// markOf is empty for a cell with no mark in it.
-func markOf(cell string) string {
-	if cell == "-" {
-		return ""
-	}
-	return cell
-}
-
-// asText keeps a name, which a student can choose, from running as a formula in a spreadsheet.
-func asText(cell string) string {
-	if len(cell) > 1 && strings.ContainsAny(cell[:1], "=+-@") {
-		return "'" + cell
-	}
-	return cell
 }

@@ -1,4 +1,3 @@
-// Package likeness looks at code apart from its author's names, comments and layout.
 package likeness
 
 import (
@@ -19,7 +18,8 @@ import (
 func Fingerprint(texts []string) string {
 	code, err := parse(texts)
 	if err != nil { // without a syntax tree, only layout can be set aside
-		return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(strings.Fields(strings.Join(texts, "\n")), ""))))
+		words := strings.Fields(strings.Join(texts, "\n"))
+		return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(words, ""))))
 	}
 	byName := map[string][]piece{}
 	for _, p := range code.pieces {
@@ -35,8 +35,10 @@ func Fingerprint(texts []string) string {
 	speller := newSpeller()
 	spelt := map[ast.Node]bool{}
 	for _, root := range []string{"Do", "Wrap", "Policy", everything} {
-		for speller.queue = []string{root}; len(speller.queue) > 0; speller.queue = speller.queue[1:] {
+		speller.queue = []string{root}
+		for len(speller.queue) > 0 {
 			found := byName[speller.queue[0]]
+			speller.queue = speller.queue[1:]
 			slices.SortStableFunc(found, func(a, b piece) int { return cmp.Compare(a.shape, b.shape) })
 			for _, p := range found {
 				if !spelt[p.node] {

@@ -23,7 +23,8 @@ func rename(text string, pairs ...string) string {
 func TestDisguisesMakeNoDifference(t *testing.T) {
 	reference := corpus.Reference()
 	parts := strings.Split(rename(reference, `//.*`, ""), "\nfunc ")
-	head, functions := parts[0], parts[1:]
+	head := parts[0]
+	functions := parts[1:]
 	slices.Reverse(functions)
 	imports, _, _ := strings.Cut(head, "type Policy")
 	joined := func(functions []string) string { return "\nfunc " + strings.Join(functions, "\nfunc ") }

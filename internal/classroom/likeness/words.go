@@ -32,11 +32,12 @@ type piece struct {
 	node  ast.Node
 	text  string // of its whole file
 	words []word
-	shape string
+	shape string // its spelling on its own, which orders the pieces that one name leads to
 
 	keyword string // "var ", "const " or "type ", for a spec taken from its group
 }
 
+// A code is a package, cut into pieces.
 type code struct {
 	set      *token.FileSet
 	pieces   []piece
@@ -124,11 +125,16 @@ func (c *code) noteDeclarations(file *ast.File) {
 
 var majorVersion = regexp.MustCompile(`/v\d+$`)
 
+func packageName(imported string) string {
+	return path.Base(majorVersion.ReplaceAllString(imported, ""))
+}
+
+// importsOf returns the paths of a file's imports, by the names that it knows them by.
 func importsOf(file *ast.File) map[string]string {
 	paths := map[string]string{}
 	for _, spec := range file.Imports {
 		imported, _ := strconv.Unquote(spec.Path.Value) // it has parsed
-		name := path.Base(majorVersion.ReplaceAllString(imported, ""))
+		name := packageName(imported)
 		if spec.Name != nil {
 			name = spec.Name.Name
 		}
@@ -184,7 +190,8 @@ func (c *code) meanings(declaration ast.Node, imports map[string]string) map[*as
 		switch node := node.(type) {
 		case *ast.SelectorExpr:
 			member(node.Sel)
-			if owner, ok := node.X.(*ast.Ident); ok && owner.Obj == nil && imports[owner.Name] != "" {
+			owner, isName := node.X.(*ast.Ident)
+			if isName && owner.Obj == nil && imports[owner.Name] != "" {
 				meanings[owner] = word{imported: imports[owner.Name]}
 				meanings[node.Sel] = word{}
 			}

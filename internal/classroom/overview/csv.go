@@ -5,12 +5,25 @@ import (
 	"io"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"example.com/retrykata/grader/rules"
 )
 
-// formulaStart finds what a spreadsheet would run, also where it splits cells at semicolons.
-var formulaStart = regexp.MustCompile(`(^|;)([\s\pZ"]*[-+=@＝＋－＠])`)
+// formula is what a spreadsheet would run. It is guarded with an apostrophe
+// at the start of a cell, and after a semicolon, where some spreadsheets split cells.
+const formula = `([\s\pZ"]*[-+=@＝＋－＠])`
+
+var (
+	unguarded = regexp.MustCompile(`(^|;)` + formula)
+	guarded   = regexp.MustCompile(`(^|;)'` + formula)
+)
+
+// bom makes Excel read a file as UTF-8.
+const bom = "\uFEFF"
+
+// Cells are a row of the CSV, by column.
+type Cells map[string]string
 
 // CSV writes a row for each student.
 func (c *Class) CSV(w io.Writer) error {
@@ -26,12 +39,11 @@ func (c *Class) CSV(w io.Writer) error {
 		cells := c.cellsOf(s)
 		record := make([]string, len(header))
 		for i, column := range header {
-			record[i] = formulaStart.ReplaceAllString(cells[column], "$1'$2")
+			record[i] = unguarded.ReplaceAllString(cells[column], "$1'$2")
 		}
 		records = append(records, record)
 	}
-	_, err := io.WriteString(w, "\uFEFF") // or Excel does not read it as UTF-8
-	if err != nil {
+	if _, err := io.WriteString(w, bom); err != nil {
 		return err
 	}
 	sheet := csv.NewWriter(w)
@@ -39,9 +51,26 @@ func (c *Class) CSV(w io.Writer) error {
 	return sheet.WriteAll(records)
 }
 
-// cellsOf returns a student's cells by column. Where there is no mark there is no cell.
-func (c *Class) cellsOf(s Student) map[string]string {
-	cells := map[string]string{
+// ParseCSV returns the rows that [Class.CSV] wrote, or none if the text is not CSV.
+func ParseCSV(text string) []Cells {
+	records, err := csv.NewReader(strings.NewReader(strings.TrimPrefix(text, bom))).ReadAll()
+	if err != nil || len(records) == 0 {
+		return nil
+	}
+	var rows []Cells
+	for _, record := range records[1:] {
+		cells := Cells{}
+		for i, column := range records[0] {
+			cells[column] = guarded.ReplaceAllString(record[i], "$1$2")
+		}
+		rows = append(rows, cells)
+	}
+	return rows
+}
+
+// cellsOf returns a student's row. Where there is no mark there is no cell.
+func (c *Class) cellsOf(s Student) Cells {
+	cells := Cells{
 		"student":       s.Name,
 		"id":            s.ID,
 		"status":        string(s.Status),

@@ -2,7 +2,6 @@ package overview
 
 import (
 	"io"
-	"slices"
 
 	"example.com/retrykata/grader/evidence"
 	"example.com/retrykata/grader/rules"
@@ -25,9 +24,10 @@ func (c *Class) Lecture(w io.Writer) error {
 	}
 	var slides []slide
 	for _, m := range c.misses() {
-		next := slide{Rule: c.Rules[slices.Index(rules.IDs(c.Rules), m.ID)]}
+		next := slide{Rule: m.Rule}
 		for _, s := range m.Examples {
-			if code := s.Code(); len(code) > 0 {
+			code := s.Code()
+			if len(code) > 0 {
 				next.show(s, code, likeness.NewMask(s.names(), everybody))
 				break
 			}
@@ -40,7 +40,7 @@ func (c *Class) Lecture(w io.Writer) error {
 func (s Student) names() []string { return append([]string{s.Name, s.ID}, s.Aliases...) }
 
 // show leaves out what the code printed, and the names of its files.
-func (sl *slide) show(s Student, code []string, mask *likeness.Mask) {
+func (sl *slide) show(s *Student, code []string, mask *likeness.Mask) {
 	mark := s.Result.Rule(sl.Rule.ID)
 	sl.Code = mask.Code(code)
 	sl.Message = mask.Text(mark.Message)

@@ -53,7 +53,8 @@ func (s Student) outcome(id string) outcome {
 	if s.Result == nil {
 		return ""
 	}
-	switch mark := s.Result.Rule(id); {
+	mark := s.Result.Rule(id)
+	switch {
 	case mark.ID == "":
 		return ""
 	case mark.Status == judge.Pass:

@@ -65,6 +65,7 @@ func TestReteachingCountsTheZerosOfTheCSV(t *testing.T) {
 	assert.Contains(t, page, "<b>concurrency</b>: 2 of 2 lost it")
 	assert.NotContains(t, page, "<b>success</b>", "code that never ran says nothing about a rule")
 	assert.Contains(t, page, "<b>11</b>/11")
+	assert.Equal(t, 1, strings.Count(page, "“Blocked” means"))
 	assert.Contains(t, written(t, mixedClass().Lecture), "<h2>cap</h2>")
 }
 
@@ -78,4 +79,38 @@ func TestMedian(t *testing.T) {
 	} {
 		assert.Equal(t, want, median(results))
 	}
+}
+
+func TestAFormulaIsGuardedAndReadBack(t *testing.T) {
+	for name, want := range map[string]string{
+		"=1":      "'=1",
+		"＠a":      "'＠a",
+		"b;=1":    "b;'=1",
+		"O'Brien": "O'Brien",
+		"Ann-Bo":  "Ann-Bo",
+	} {
+		class := &Class{Students: []Student{{Name: name, Status: Missing}}}
+		text := written(t, class.CSV)
+		assert.Contains(t, text, "\r\n"+want+",")
+		assert.Equal(t, name, ParseCSV(text)[0]["student"])
+	}
+}
+
+func TestTheExampleIsAFailureOfTheCommonestKind(t *testing.T) {
+	lost := func(name string, status judge.Status, message string) Student {
+		s := student(name, result.Failed, status)
+		s.Result.Rules[0].Message = message
+		return s
+	}
+	class := &Class{Rules: threeRules(), Students: []Student{
+		lost("a", judge.Blocked, "no Do"),
+		lost("b", judge.Blocked, "no Do"),
+		lost("c", judge.Blocked, "no Do"),
+		lost("d", judge.Fail, "rare"),
+		lost("e", judge.Fail, "common"),
+		lost("f", judge.Fail, "common"),
+	}}
+	worst := class.misses()[0]
+	assert.Equal(t, "common", worst.Typical().Message)
+	assert.Equal(t, 2, worst.Alike)
 }

@@ -38,6 +38,7 @@ func word(status result.Status) string {
 	return strings.ReplaceAll(string(status), "_", " ")
 }
 
+// A page is what overview.html shows.
 type page struct {
 	*Class
 	Stages   []rules.Group
@@ -60,6 +61,7 @@ type band struct {
 func (c *Class) HTML(w io.Writer) error {
 	p := page{Class: c, Stages: rules.ByStage(c.Rules), MaxScore: rules.Points(c.Rules), Misses: c.misses()}
 	var results []*result.Result
+	labelled := map[string]bool{"": true}
 	for _, s := range c.Students {
 		if s.Result != nil && s.Result.MaxScore > 0 {
 			results = append(results, s.Result)
@@ -67,7 +69,8 @@ func (c *Class) HTML(w io.Writer) error {
 		if !slices.Contains(p.Statuses, s.Status) {
 			p.Statuses = append(p.Statuses, s.Status)
 		}
-		if s.SameAs != "" && !slices.Contains(p.Labels, s.SameAs) {
+		if !labelled[s.SameAs] {
+			labelled[s.SameAs] = true
 			p.Labels = append(p.Labels, s.SameAs)
 		}
 	}
@@ -81,7 +84,8 @@ func (c *Class) HTML(w io.Writer) error {
 func (p page) Outcomes(s Student) string {
 	var pairs []string
 	for _, rule := range p.Rules {
-		if did := s.outcome(rule.ID); did != "" {
+		did := s.outcome(rule.ID)
+		if did != "" {
 			pairs = append(pairs, rule.ID+":"+string(did))
 		}
 	}

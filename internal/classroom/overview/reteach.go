@@ -4,16 +4,17 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/retrykata/grader/rules"
 	"example.com/retrykata/internal/grading/result"
 )
 
 // A miss is how a class did on a rule that some lost with code that ran.
 type miss struct {
-	ID                              string
+	rules.Rule
 	Passed, Failed, Blocked, NotRun int
 
 	// Examples lost it, the best to learn from first: in the commonest way, with the least else wrong.
-	Examples []Student
+	Examples []*Student
 	Alike    int // how many lost it just as the first did
 }
 
@@ -30,7 +31,8 @@ func (m miss) Typical() result.Rule { return m.Examples[0].Result.Rule(m.ID) }
 func (c *Class) misses() []miss {
 	var misses []miss
 	for _, rule := range c.Rules {
-		if m := c.missOf(rule.ID); len(m.Examples) > 0 {
+		m := c.missOf(rule)
+		if len(m.Examples) > 0 {
 			misses = append(misses, m)
 		}
 	}
@@ -38,34 +40,56 @@ func (c *Class) misses() []miss {
 	return misses
 }
 
-func (c *Class) missOf(id string) miss {
+// A loss is how one student lost a rule.
+type loss struct {
+	student *Student
+	blocked bool
+	way     string
+}
+
+func (c *Class) missOf(rule rules.Rule) miss {
 	counts := map[outcome]int{}
 	ways := map[string]int{}
-	way := func(s Student) string { return s.Result.Rule(id).Message }
-	var examples []Student
-	for _, s := range c.Students {
-		did := s.outcome(id)
+	var losses []loss
+	for i, s := range c.Students {
+		did := s.outcome(rule.ID)
 		counts[did]++
 		if did == failed || did == blocked {
-			examples = append(examples, s)
-			ways[way(s)]++
+			way := s.Result.Rule(rule.ID).Message
+			ways[way]++
+			losses = append(losses, loss{student: &c.Students[i], blocked: did == blocked, way: way})
 		}
 	}
-	m := miss{ID: id, Passed: counts[passed], Failed: counts[failed], Blocked: counts[blocked], NotRun: counts[notRun]}
-	if len(examples) == 0 {
-		return m
-	}
-	// A failure has a scenario to show, and a blocked rule has none.
-	order := []outcome{failed, blocked}
-	slices.SortStableFunc(examples, func(a, b Student) int {
+	slices.SortStableFunc(losses, func(a, b loss) int {
 		return cmp.Or(
-			slices.Index(order, a.outcome(id))-slices.Index(order, b.outcome(id)),
-			ways[way(b)]-ways[way(a)],
-			b.Result.Score-a.Result.Score,
-			cmp.Compare(a.Result.Submission.Hash, b.Result.Submission.Hash), // a name would hint at the author
+			a.rank()-b.rank(),
+			ways[b.way]-ways[a.way],
+			b.student.Result.Score-a.student.Result.Score,
+			// A name would hint at the author.
+			cmp.Compare(a.student.Result.Submission.Hash, b.student.Result.Submission.Hash),
 		)
 	})
-	m.Examples = examples
-	m.Alike = ways[way(examples[0])]
+
+	m := miss{
+		Rule:    rule,
+		Passed:  counts[passed],
+		Failed:  counts[failed],
+		Blocked: counts[blocked],
+		NotRun:  counts[notRun],
+	}
+	for _, each := range losses {
+		m.Examples = append(m.Examples, each.student)
+	}
+	if len(losses) > 0 {
+		m.Alike = ways[losses[0].way]
+	}
 	return m
+}
+
+// rank puts a failure, which has a scenario to show, before a blocked rule, which has none.
+func (l loss) rank() int {
+	if l.blocked {
+		return 1
+	}
+	return 0
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 )
 
+// Both end in four groups: the user's id, then the attachment's id and its name, or else a typed answer's name.
 var (
 	canvasAnonymous = regexp.MustCompile(`^(LATE_)?anon_([0-9A-Za-z]+)_(?:(\d+)_(.+)|((?:text|link)\.html))$`)
 	canvasTail      = regexp.MustCompile(`^_(\d+)_(?:(\d+)_(.+)|((?:text|link)\.html))$`)
@@ -30,8 +31,9 @@ func canvasReadings(it item) []reading {
 		upload.Attachment = tail[1]
 		return reading{name: cmp.Or(name, "anon"), id: tail[0], late: late, upload: upload}
 	}
-	if match := canvasAnonymous.FindStringSubmatch(it.name); match != nil {
-		return []reading{newReading("", match[1] != "", match[2:])}
+	anonymous := canvasAnonymous.FindStringSubmatch(it.name)
+	if anonymous != nil {
+		return []reading{newReading("", anonymous[1] != "", anonymous[2:])}
 	}
 	var readings []reading
 	for i := range it.name {
@@ -58,29 +60,24 @@ func canvas(items []item, knownIDs map[string]bool) (students []Student, rest []
 		}
 	}
 	usual := usualOf(files)
-	places := map[string]int{}
 	for _, readings := range files {
 		r := usual.choose(readings, knownIDs)
-		place, seen := places[r.key()]
-		if !seen {
-			place = len(students)
-			places[r.key()] = place
-			students = append(students, Student{Name: r.name, ID: r.id, Site: Canvas, Late: r.late, Key: r.key()})
-		}
-		students[place].Uploads = append(students[place].Uploads, r.upload)
+		student := Student{Name: r.name, ID: r.id, Site: Canvas, Late: r.late, Key: r.key()}
+		student.Uploads = []Upload{r.upload}
 		for _, other := range readings {
-			students[place].OtherKeys = append(students[place].OtherKeys, other.key())
+			student.OtherKeys = append(student.OtherKeys, other.key())
 		}
+		students = append(students, student)
 	}
 	// Names such as lab_3_2027_ann.go and lab_3_2027_bo.go only look like Canvas's.
-	students = slices.DeleteFunc(students, repeatsAnAttachment)
+	students = slices.DeleteFunc(merged(students), repeatsAnAttachment)
 	claimed := map[string]bool{}
 	for _, student := range students {
 		for _, upload := range student.Uploads {
 			claimed[upload.Path] = true
 		}
 	}
-	if 2*len(claimed) < len(items) {
+	if 2*len(claimed) < len(items) { // so few fit only by chance
 		return nil, items
 	}
 	return students, slices.DeleteFunc(slices.Clone(items), func(it item) bool { return claimed[it.path] })

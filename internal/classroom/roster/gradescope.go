@@ -15,6 +15,7 @@ import (
 
 const gradescopeMetadata = "submission_metadata.yml"
 
+// A gradescopeEntry is what the metadata says of one submission's folder.
 type gradescopeEntry struct {
 	Created    string `yaml:":created_at"`
 	Submitters []struct {
@@ -27,7 +28,8 @@ type gradescopeEntry struct {
 // created is the zero time if the export gives none that can be read.
 func (e gradescopeEntry) created() time.Time {
 	for _, layout := range []string{"2006-01-02 15:04:05.999999999 Z07:00", time.RFC3339} {
-		if at, err := time.Parse(layout, e.Created); err == nil {
+		at, err := time.Parse(layout, e.Created)
+		if err == nil {
 			return at
 		}
 	}
@@ -51,9 +53,46 @@ func readMetadata(download fs.FS, name string) (map[string]gradescopeEntry, erro
 	if len(data) > largest {
 		return nil, fmt.Errorf("it is larger than %d MB", largest>>20)
 	}
-	var metadata map[string]gradescopeEntry
-	err = yaml.Unmarshal(documentMark.ReplaceAll(data, nil), &metadata)
-	return metadata, err
+	return parseMetadata(documentMark.ReplaceAll(data, nil))
+}
+
+// parseMetadata decodes an entry at a time. To fill a map, yaml would compare every key with every other.
+func parseMetadata(data []byte) (map[string]gradescopeEntry, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal(data, &document); err != nil {
+		return nil, err
+	}
+	metadata := map[string]gradescopeEntry{}
+	if len(document.Content) == 0 {
+		return metadata, nil
+	}
+	top := document.Content[0]
+	if top.Kind != yaml.MappingNode {
+		return metadata, top.Decode(&metadata) // which accepts only an empty document
+	}
+	for pair := range slices.Chunk(top.Content, 2) {
+		folder := pair[0].Value
+		if _, twice := metadata[folder]; twice {
+			return nil, fmt.Errorf("line %d: %q is listed twice", pair[0].Line, folder)
+		}
+		var entry gradescopeEntry
+		if err := pair[1].Decode(&entry); err != nil {
+			return nil, err
+		}
+		metadata[folder] = entry
+	}
+	return metadata, nil
+}
+
+// newestFirst returns the folders by time and, where that does not tell, by their number.
+func newestFirst(metadata map[string]gradescopeEntry) []string {
+	created := map[string]time.Time{}
+	for folder, entry := range metadata {
+		created[folder] = entry.created()
+	}
+	return slices.SortedFunc(maps.Keys(metadata), func(a, b string) int {
+		return cmp.Or(created[b].Compare(created[a]), len(b)-len(a), cmp.Compare(b, a))
+	})
 }
 
 // gradescope gives a row to each submitter in the metadata, so every member of a group has one.
@@ -74,19 +113,20 @@ func gradescope(download fs.FS, items []item) (students []Student, rest []item, 
 		uploads[it.name] = []Upload{it.as(it.name)}
 	}
 
-	newestFirst := slices.SortedFunc(maps.Keys(metadata), func(a, b string) int {
-		return cmp.Or(metadata[b].created().Compare(metadata[a].created()), len(b)-len(a), cmp.Compare(b, a))
-	})
 	times := map[string]int{}
-	for _, folder := range newestFirst {
+	for _, folder := range newestFirst(metadata) {
 		for _, who := range metadata[folder].Submitters {
 			// A name alone does not make two submitters one person.
 			key := "gradescope/" + who.Name + "/" + cmp.Or(who.SID, who.Email, folder)
 			times[key]++
 			if times[key] == 1 {
 				students = append(students, Student{
-					Name: cmp.Or(who.Name, who.Email, folder), ID: who.SID, Site: Gradescope,
-					Team: folder, Key: key, Uploads: uploads[folder],
+					Name:    cmp.Or(who.Name, who.Email, folder),
+					ID:      who.SID,
+					Site:    Gradescope,
+					Team:    folder,
+					Key:     key,
+					Uploads: uploads[folder],
 				})
 			}
 		}

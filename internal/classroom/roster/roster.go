@@ -75,18 +75,28 @@ func Open(name string, options Options) (*Roster, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", name, err), download.Close())
 	}
-	for i, student := range students {
-		for _, upload := range student.Uploads {
-			garbled := student.Site != Gradescope && download.Garbled(upload.Path) && !isASCII(student.Name)
-			students[i].Garbled = students[i].Garbled || garbled
-			students[i].OtherKeys = append(students[i].OtherKeys, path.Base(upload.Path))
+	for i := range students {
+		student := &students[i]
+		student.Garbled = isGarbled(*student, download)
+		for _, upload := range student.Uploads { // a run that did not see the site's layout took it as by hand
+			student.OtherKeys = append(student.OtherKeys, path.Base(upload.Path))
 		}
 	}
-	slices.SortStableFunc(students, func(a, b Student) int {
-		byName := cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
-		return cmp.Or(byName, cmp.Compare(a.ID, b.ID), cmp.Compare(a.Key, b.Key))
-	})
+	slices.SortStableFunc(students, Compare)
 	return &Roster{Students: students, download: download}, nil
+}
+
+// Compare orders students by name, and namesakes by id.
+func Compare(a, b Student) int {
+	byName := cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
+	return cmp.Or(byName, cmp.Compare(a.ID, b.ID), cmp.Compare(a.Key, b.Key))
+}
+
+func isGarbled(student Student, download *handin.FS) bool {
+	if student.Site == Gradescope || isASCII(student.Name) { // Gradescope's names do not come from files' names
+		return false
+	}
+	return slices.ContainsFunc(student.Uploads, func(upload Upload) bool { return download.Garbled(upload.Path) })
 }
 
 func isASCII(text string) bool {
@@ -132,6 +142,24 @@ func enrol(download fs.FS, isFolder bool, knownIDs map[string]bool) ([]Student, 
 		return nil, errors.New("it holds no submissions")
 	}
 	return students, nil
+}
+
+// merged makes one student of all who have the same key.
+func merged(parts []Student) []Student {
+	var students []Student
+	places := map[string]int{}
+	for _, part := range parts {
+		place, seen := places[part.Key]
+		if !seen {
+			places[part.Key] = len(students)
+			students = append(students, part)
+			continue
+		}
+		student := &students[place]
+		student.Uploads = append(student.Uploads, part.Uploads...)
+		student.OtherKeys = append(student.OtherKeys, part.OtherKeys...)
+	}
+	return students
 }
 
 func byHand(it item) Student {

@@ -84,3 +84,20 @@ func TestOneStudentsMoodleFolderIsAClassOfOne(t *testing.T) {
 	found := whoIsIn(t, "A_5_assignsubmission_file", nil, "answer.go", "util.go")
 	assert.Equal(t, []string{"A/5 A_5_assignsubmission_file"}, found)
 }
+
+func TestMetadataThatCannotBeTrustedIsRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"a: {}\na: {}\n":          `line 2: "a" is listed twice`,
+		"- a\n":                   "cannot unmarshal",
+		"a: {':submitters': 3}\n": "cannot unmarshal",
+		"a: [":                    "yaml: ",
+	} {
+		_, err := parseMetadata([]byte(text))
+		assert.ErrorContains(t, err, want)
+	}
+	for _, empty := range []string{"", "{}", "null"} {
+		metadata, err := parseMetadata([]byte(empty))
+		require.NoError(t, err)
+		assert.Empty(t, metadata)
+	}
+}

@@ -18,6 +18,7 @@ type item struct {
 	isFolder   bool
 }
 
+// as makes the item an upload, under the name that the student gave it.
 func (it item) as(name string) Upload { return Upload{Part: handin.Part{Path: it.path, Name: name}} }
 
 func (it item) namedBySite() bool {
@@ -62,7 +63,8 @@ func unwrap(download fs.FS, isFolder bool) ([]item, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(inside, isSiteItem) && (len(inside) == 0 || slices.ContainsFunc(inside, isAnswer)) {
+		isOneHandIn := len(inside) == 0 || slices.ContainsFunc(inside, isAnswer)
+		if isOneHandIn && !slices.ContainsFunc(inside, isSiteItem) {
 			break
 		}
 		items = inside
@@ -80,7 +82,8 @@ func openTop(download fs.FS, top item) ([]item, error) {
 		return nil, errors.New("it is neither a folder nor a zip")
 	}
 	inside, err := list(download, top.path)
-	if _, damaged := errors.AsType[*handin.Error](err); damaged && !top.isFolder {
+	_, damaged := errors.AsType[*handin.Error](err)
+	if damaged && !top.isFolder {
 		return nil, fmt.Errorf("it is neither a folder nor a zip that can be read: %w", err)
 	}
 	if err != nil {

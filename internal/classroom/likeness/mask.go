@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/format"
 	"go/token"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,6 +51,11 @@ func (m *Mask) isPersonal(part string) bool {
 	return len(part) >= shortest && (m.whole[part] || strings.Contains(m.author, part))
 }
 
+func (m *Mask) isAuthorsID(number string) bool {
+	const shortest = 4 // digits; 100 and 500 are more likely the task's own numbers
+	return len(number) >= shortest && m.whole[number] && strings.Contains(m.author, number)
+}
+
 // Code returns the declarations without comments, imports or main. Strings keep
 // only their verbs, and names that hold a person's are replaced. Code that cannot be parsed gives nothing.
 func (m *Mask) Code(texts []string) string {
@@ -72,7 +76,8 @@ func (m *Mask) Code(texts []string) string {
 		}
 	}
 	text := strings.Join(append(shown, last...), "\n\n")
-	if tidy, err := format.Source([]byte(text)); err == nil {
+	tidy, err := format.Source([]byte(text))
+	if err == nil {
 		text = string(tidy)
 	}
 	return strings.TrimSpace(text)
@@ -110,17 +115,17 @@ func spacing(between string) string {
 
 func (m *Mask) word(w word, renamed map[string]string) string {
 	parts := namePart.FindAllString(w.text, -1)
-	const shortestID = 4 // digits; 100 and 500 are more likely the task's own numbers
 	switch {
 	case w.token == token.STRING:
 		for _, part := range parts {
 			m.spoken[part] = true
 		}
-		return `"` + strings.Join(append([]string{"…"}, verb.FindAllString(w.text, -1)...), " ") + `"`
-	case w.token == token.INT && len(w.text) >= shortestID && m.whole[w.text] && strings.Contains(m.author, w.text):
+		kept := append([]string{"…"}, verb.FindAllString(w.text, -1)...)
+		return `"` + strings.Join(kept, " ") + `"`
+	case w.token == token.INT && m.isAuthorsID(w.text):
 		return "someNumber"
 	case w.imported != "":
-		return path.Base(majorVersion.ReplaceAllString(w.imported, ""))
+		return packageName(w.imported)
 	case w.own != "" && slices.ContainsFunc(parts, m.isPersonal):
 		if renamed[w.text] == "" {
 			renamed[w.text] = fmt.Sprint("name", len(renamed)+1)
