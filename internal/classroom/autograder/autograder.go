@@ -28,7 +28,8 @@ const mark = "retry kata autograder"
 
 // Write writes the zip.
 func Write(out string, asked assignment.Assignment) error {
-	if _, err := os.Lstat(out); err == nil && !isAutograder(out) {
+	_, err := os.Lstat(out)
+	if err == nil && !isAutograder(out) {
 		return fmt.Errorf("%s exists and is not an autograder; name another file", out)
 	}
 	content, err := gather(asked)

@@ -20,21 +20,22 @@ func (j *Job) gradeAll(ctx context.Context, folder *folder) ([]*record, error) {
 	for _, student := range j.Roster.Students {
 		records = append(records, newRecord(student))
 	}
-	queue := slices.Clone(records)
-	for len(queue) > 0 { // a later pass has those whose source was being graded for a classmate
-		err := inParallel(ctx, queue, func(ctx context.Context, r *record) error {
-			defer r.lighten()
-			err := j.grade(ctx, folder, results, r)
-			if errors.Is(err, errBusy) {
-				return nil
-			}
-			if err != nil {
-				return err
-			}
-			defer j.Done()
-			return folder.writeFeedback(r)
-		})
+	attempt := func(ctx context.Context, r *record) error {
+		err := j.grade(ctx, folder, results, r)
+		if errors.Is(err, errBusy) {
+			return nil // it stays in the queue for the next pass
+		}
 		if err != nil {
+			return err
+		}
+		err = folder.writeFeedback(r)
+		r.lighten()
+		j.Done()
+		return err
+	}
+	queue := slices.Clone(records)
+	for len(queue) > 0 {
+		if err := inParallel(ctx, queue, attempt); err != nil {
 			return nil, err
 		}
 		queue = slices.DeleteFunc(queue, func(r *record) bool { return r.origin != waiting })

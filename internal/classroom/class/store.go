@@ -127,7 +127,7 @@ func setupOf(grader Grader) ([]byte, error) {
 		return nil, err
 	}
 	setup := sha256.New()
-	fmt.Fprint(setup, command, rules.IDs(grader.Rules()))
+	fmt.Fprintf(setup, "%x %q", command, rules.IDs(grader.Rules()))
 	err = json.NewEncoder(setup).Encode(grader.Blank())
 	return setup.Sum(nil), err
 }
