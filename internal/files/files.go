@@ -2,8 +2,9 @@
 package files
 
 import (
-	"crypto/rand"
+	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -38,10 +39,12 @@ const DraftSuffix = ".grade-draft"
 
 // Replace makes a file appear whole or not at all, with any folders that it needs.
 func Replace(name string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+	dir := filepath.Dir(name)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	draft := filepath.Join(filepath.Dir(name), "."+rand.Text()+DraftSuffix)
+	// Not os.CreateTemp, whose file only its owner could read.
+	draft := filepath.Join(dir, fmt.Sprintf(".%016x%s", rand.Uint64(), DraftSuffix))
 	defer os.Remove(draft)
 	if err := os.WriteFile(draft, data, 0o666); err != nil {
 		return err

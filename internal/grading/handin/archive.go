@@ -10,6 +10,7 @@ import (
 	"io/fs"
 )
 
+// unpack returns the top of an archive. What kind it is goes by its content, not its name.
 func (f *FS) unpack(archive *entry) ([]*entry, error) {
 	if archive.nesting >= maxNesting {
 		return nil, unreadable("archives are nested more than %d deep", maxNesting)
@@ -34,6 +35,7 @@ func (f *FS) unpack(archive *entry) ([]*entry, error) {
 	}
 }
 
+// randomAccess returns an archive's bytes. One that is compressed inside another goes to a temporary file first.
 func (f *FS) randomAccess(archive *entry) (*io.SectionReader, error) {
 	switch {
 	case archive.err != nil:
@@ -104,10 +106,16 @@ func tooLongAList() *Error { return unreadable("the archive lists too many files
 
 // unicodeName prefers the UTF-8 name that some tools store beside one in a local code page.
 func unicodeName(file *zip.File) string {
-	const unicodePath, header, nameAt = 0x7075, 4, 9
+	const (
+		unicodePath = 0x7075 // the id of that extra field
+		header      = 4      // a field's id and size
+		nameAt      = 9      // after the header, a version and a checksum
+	)
 	for extra := file.Extra; len(extra) >= header; {
-		end := min(header+int(binary.LittleEndian.Uint16(extra[2:])), len(extra))
-		if binary.LittleEndian.Uint16(extra) == unicodePath && end > nameAt {
+		id := binary.LittleEndian.Uint16(extra)
+		size := int(binary.LittleEndian.Uint16(extra[2:]))
+		end := min(header+size, len(extra))
+		if id == unicodePath && end > nameAt {
 			return string(extra[nameAt:end])
 		}
 		extra = extra[end:]
@@ -120,11 +128,12 @@ func openMember(file *zip.File, name string) (io.ReadCloser, error) {
 	if file.Flags&encrypted != 0 {
 		return nil, unreadable("%s is in a zip with a password", name)
 	}
+	complaint := name + " cannot be unpacked"
 	content, err := file.Open()
 	if err != nil {
-		return nil, damaged(name+" cannot be unpacked", err)
+		return nil, damaged(complaint, err)
 	}
-	return compressed{content, name + " cannot be unpacked"}, nil
+	return compressed{content, complaint}, nil
 }
 
 const damagedTar = "the tar archive is damaged"

@@ -11,6 +11,27 @@ import (
 	"strings"
 )
 
+// onDisk returns the entry for a path that the user named.
+func onDisk(name string) (*entry, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	absolute, err := filepath.Abs(name)
+	if err != nil {
+		return nil, err
+	}
+	top := &entry{disk: name, within: name, folder: info.IsDir(), size: info.Size()}
+	top.name, top.garbled = decodeName(strings.Trim(filepath.Base(absolute), `/\`))
+	if top.name == "" {
+		top.name = "root"
+	}
+	if info.Mode().IsRegular() && !top.isArchive() && HoldsArchive(name) {
+		top.name += ".zip" // only to make it a folder: its first bytes say how to unpack it
+	}
+	return top, nil
+}
+
 func (f *FS) openDisk(e *entry) (*os.File, error) {
 	f.touched = append(f.touched, e.disk)
 	return os.Open(e.disk)
@@ -33,7 +54,7 @@ func (f *FS) readDisk(folder *entry) ([]*entry, error) {
 
 	var children []*entry
 	for _, each := range found {
-		if IsClutter(each.Name()) {
+		if isClutter(each.Name()) {
 			continue
 		}
 		info, err := each.Info()
@@ -43,7 +64,8 @@ func (f *FS) readDisk(folder *entry) ([]*entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(f.hidden, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
+		hidden := slices.ContainsFunc(f.hidden, func(other fs.FileInfo) bool { return os.SameFile(info, other) })
+		if !hidden {
 			children = append(children, childOnDisk(folder, info))
 		}
 	}
@@ -93,8 +115,8 @@ func (f *FS) spool(r io.Reader) (*io.SectionReader, error) {
 		return nil, fmt.Errorf("an archive needs a temporary folder; check TMPDIR: %w", err)
 	}
 	f.cleanUp = append(f.cleanUp, file.Close)
-	err = os.Remove(file.Name()) // now, so that even a kill leaves nothing
-	if err != nil {              // Windows does not remove an open file
+	// Removed now, so that even a kill leaves nothing. Windows does not remove an open file.
+	if err := os.Remove(file.Name()); err != nil {
 		f.cleanUp = append(f.cleanUp, func() error { return os.Remove(file.Name()) })
 	}
 	size, err := io.Copy(file, io.LimitReader(r, f.left.unpacked+1))

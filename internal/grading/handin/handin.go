@@ -14,7 +14,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -31,8 +30,10 @@ const (
 
 // A budget is what is left of the limits.
 type budget struct {
-	entries, archives int
-	index, unpacked   int64
+	entries  int
+	archives int
+	index    int64
+	unpacked int64
 }
 
 var (
@@ -53,10 +54,10 @@ func unreadable(format string, args ...any) *Error {
 type FS struct {
 	root    *entry
 	left    budget
-	hidden  []fs.FileInfo
-	listed  map[*entry]listing
+	hidden  []fs.FileInfo      // files and folders on disk to leave out
+	listed  map[*entry]listing // the folders and archives that have been read
 	cleanUp []func() error
-	touched []string
+	touched []string // the paths on disk that have been read
 }
 
 type listing struct {
@@ -89,7 +90,8 @@ func OpenDownload(name string, hide ...string) (*FS, error) {
 	}
 	download := newFS(folderOf(top), forDownload)
 	for _, other := range hide {
-		if info, err := os.Stat(other); err == nil {
+		info, err := os.Stat(other)
+		if err == nil {
 			download.hidden = append(download.hidden, info)
 		}
 	}
@@ -190,17 +192,17 @@ func (f *FS) list(folder *entry) ([]*entry, error) {
 		return known.children, known.err
 	}
 	children, err := f.contentOf(folder)
-	switch {
-	case err != nil:
-		children = nil
-	case len(children) > f.left.entries:
-		children, err = nil, tooManyEntries()
-	default:
-		f.left.entries -= len(children)
-		children = placed(children, folder)
+	if err == nil && len(children) > f.left.entries {
+		err = tooManyEntries()
 	}
-	f.listed[folder] = listing{children, err}
-	return children, err
+	if err != nil {
+		f.listed[folder] = listing{err: err}
+		return nil, err
+	}
+	f.left.entries -= len(children)
+	children = placed(children, folder)
+	f.listed[folder] = listing{children: children}
+	return children, nil
 }
 
 func (f *FS) contentOf(folder *entry) ([]*entry, error) {
@@ -217,24 +219,4 @@ func (f *FS) contentOf(folder *entry) ([]*entry, error) {
 
 func tooManyEntries() *Error {
 	return unreadable("there are more than %d files and folders", maxEntries)
-}
-
-func onDisk(name string) (*entry, error) {
-	info, err := os.Stat(name)
-	if err != nil {
-		return nil, err
-	}
-	absolute, err := filepath.Abs(name)
-	if err != nil {
-		return nil, err
-	}
-	top := &entry{disk: name, within: name, folder: info.IsDir(), size: info.Size()}
-	top.name, top.garbled = decodeName(strings.Trim(filepath.Base(absolute), `/\`))
-	if top.name == "" {
-		top.name = "root"
-	}
-	if info.Mode().IsRegular() && !top.isArchive() && HoldsArchive(name) {
-		top.name += ".zip" // only to make it a folder: its first bytes say how to unpack it
-	}
-	return top, nil
 }

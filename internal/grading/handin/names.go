@@ -12,8 +12,8 @@ import (
 
 var clutter = []string{"__MACOSX", "node_modules", "vendor", "Thumbs.db", "desktop.ini"}
 
-// IsClutter reports whether a name is something that tools and editors leave behind.
-func IsClutter(name string) bool {
+// isClutter reports whether a name is something that tools and editors leave behind.
+func isClutter(name string) bool {
 	emacs := strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
 	backup := strings.HasSuffix(name, "~") || strings.HasPrefix(name, "~$")
 	return strings.HasPrefix(name, ".") || emacs || backup || slices.Contains(clutter, name)

@@ -28,14 +28,17 @@ func (t *tree) size() int64 { return int64(len(t.folders)) * entrySize }
 // add returns the entry of a file, which still needs its content, or else nil.
 func (t *tree) add(path string, mode fs.FileMode) *entry {
 	names := steps(path)
-	if len(names) == 0 || slices.ContainsFunc(names, IsClutter) {
+	if len(names) == 0 || slices.ContainsFunc(names, isClutter) {
 		return nil
 	}
-	isFolder := mode.IsDir() || strings.HasSuffix(path, `\`) && !strings.HasSuffix(names[len(names)-1], `\`)
+	last := len(names) - 1
+	// Windows tools end a folder's path with a backslash. If that is still in the name, it is half of a letter.
+	endsAsFolder := strings.HasSuffix(path, `\`) && !strings.HasSuffix(names[last], `\`)
+	isFolder := mode.IsDir() || endsAsFolder
 	parent := t.root
 	for i, raw := range names {
 		name, garbled := decodeName(raw)
-		if i == len(names)-1 && !isFolder {
+		if i == last && !isFolder {
 			file := &entry{name: name, garbled: garbled}
 			if !mode.IsRegular() {
 				file.err = notAFile(name)

@@ -2,6 +2,7 @@ package screen
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 )
@@ -14,10 +15,11 @@ var allowedPackages = strings.Fields(`
 	encoding encoding/base64 encoding/binary encoding/hex encoding/json
 	errors flag fmt hash hash/adler32 hash/crc32 hash/crc64 hash/fnv hash/maphash
 	io io/fs iter log log/slog maps math math/big math/bits math/cmplx math/rand math/rand/v2
-	net/netip net/url path regexp runtime runtime/metrics runtime/pprof runtime/trace slices sort strconv strings structs
-	sync sync/atomic text/tabwriter time unicode unicode/utf16 unicode/utf8 unique weak`)
+	net/netip net/url path regexp runtime runtime/metrics runtime/pprof runtime/trace
+	slices sort strconv strings structs sync sync/atomic text/tabwriter time
+	unicode unicode/utf16 unicode/utf8 unique weak`)
 
-// allowedNames are the harmless parts of other packages. A * stands for any ending.
+// allowedNames are the harmless parts of other packages, as patterns for matches.
 var allowedNames = map[string]string{
 	"database/sql":        "Err*",
 	"database/sql/driver": "Err*",
@@ -44,14 +46,23 @@ func allowedName(imported, name string) bool {
 	if imported == "reflect" && slices.Contains(reflectMemory, name) {
 		return false
 	}
-	for pattern := range strings.FieldsSeq(allowedNames[imported]) {
-		if prefix, open := strings.CutSuffix(pattern, "*"); name == pattern || open && strings.HasPrefix(name, prefix) {
+	return matches(allowedNames[imported], name)
+}
+
+// matches reports whether a name fits any of the patterns, which are parted by spaces. A * stands for any letters.
+func matches(patterns, name string) bool {
+	for pattern := range strings.FieldsSeq(patterns) {
+		if fits, _ := path.Match(pattern, name); fits {
 			return true
 		}
 	}
 	return false
 }
 
+// writeItYourself is the reason for refusing another module.
+const writeItYourself = "write the retries yourself, with the standard library and the clock"
+
+// reason says why a package, or the rest of one, is not allowed.
 func reason(imported string) string {
 	top, _, _ := strings.Cut(imported, "/")
 	switch {
@@ -60,7 +71,7 @@ func reason(imported string) string {
 	case imported == "unsafe" || imported == "reflect":
 		return "it can reach any memory"
 	case strings.Contains(top, "."):
-		return "write the retries yourself, with the standard library and the clock"
+		return writeItYourself
 	case top == "net" || imported == "crypto/tls" || imported == "log/syslog":
 		return "it can reach the network"
 	case slices.Contains([]string{"os", "syscall", "plugin", "embed", "io", "path"}, top):

@@ -5,19 +5,23 @@ package screen
 import (
 	"fmt"
 	"go/ast"
-	"path"
 	"regexp"
-	"strconv"
-	"strings"
 
 	"example.com/retrykata/internal/grading/submission"
 )
 
 // Check returns a *submission.Fault if anything in s is not allowed.
 func Check(s *submission.Submission) error {
+	return screenFiles(s, func(f *screening) { f.check(allowed) })
+}
+
+// screenFiles puts each file through check, and returns a Fault if that refused anything.
+func screenFiles(s *submission.Submission, check func(*screening)) error {
 	var problems []submission.Problem
 	for _, file := range s.Files {
-		problems = append(problems, check(file, allowed)...)
+		f := &screening{file: file}
+		check(f)
+		problems = append(problems, f.problems...)
 	}
 	if len(problems) == 0 {
 		return nil
@@ -25,86 +29,90 @@ func Check(s *submission.Submission) error {
 	return &submission.Fault{Refused: true, Problems: problems}
 }
 
-var directive = regexp.MustCompile(`^//go:(linkname\w*|embed|cgo_\w+|norace|wasm\w+)\b`)
+// A screening is a file, and what has been refused in it so far.
+type screening struct {
+	file     *submission.File
+	problems []submission.Problem
+}
 
-func check(file *submission.File, allowed func(imported string) bool) (problems []submission.Problem) {
-	refuse := func(node ast.Node, format string, args ...any) {
-		if len(problems) < 10 {
-			problems = append(problems, file.At(node.Pos(), fmt.Sprintf(format, args...)))
-		}
+func (f *screening) note(node ast.Node, message string) {
+	const mostProblems = 10
+	if len(f.problems) < mostProblems {
+		f.problems = append(f.problems, f.file.At(node.Pos(), message))
 	}
-	for _, group := range file.Syntax.Comments {
+}
+
+func (f *screening) refuse(node ast.Node, what, why string) {
+	f.note(node, what+" is not allowed: "+why)
+}
+
+func (f *screening) refuseDotImport(spec *ast.ImportSpec, imported string) {
+	f.refuse(spec, fmt.Sprintf("a dot import of %q", imported), "it hides which names are used")
+}
+
+// check applies what holds for answers and tests alike. whole says which packages may be used whole.
+func (f *screening) check(whole func(imported string) bool) {
+	f.checkDirectives()
+	limited := f.checkImports(whole)
+	f.checkCode(limited)
+}
+
+var directive = regexp.MustCompile(`^//(go:(linkname\w*|embed|cgo_\w+|norace|wasm\w+))\b`)
+
+func (f *screening) checkDirectives() {
+	for _, group := range f.file.Syntax.Comments {
 		for _, comment := range group.List {
-			if found := directive.FindString(comment.Text); found != "" {
-				refuse(comment, "%s is not allowed: it gets round the grader's checks", found[2:])
+			if found := directive.FindStringSubmatch(comment.Text); found != nil {
+				f.refuse(comment, found[1], "it gets round the grader's checks")
 			}
 		}
 	}
+}
 
-	limited := map[string]string{} // import paths by local name
-	for _, spec := range file.Syntax.Imports {
+// checkImports returns the imports that may be used only in part, by their names in the file.
+func (f *screening) checkImports(whole func(imported string) bool) map[string]string {
+	limited := map[string]string{}
+	for _, spec := range f.file.Syntax.Imports {
 		imported, name := importOf(spec)
-		switch _, inPart := allowedNames[imported]; {
+		_, inPart := allowedNames[imported]
+		switch {
 		case inPart && name == ".":
-			refuse(spec, "a dot import of %q is not allowed: it hides which names are used", imported)
+			f.refuseDotImport(spec, imported)
 		case inPart && limited[name] != "" && name != "_":
-			refuse(spec, "%s is imported twice", name)
+			f.note(spec, name+" is imported twice")
 		case inPart:
 			limited[name] = imported
-		case !allowed(imported):
-			refuse(spec, "import %q is not allowed: %s", imported, reason(imported))
+		case !whole(imported):
+			f.refuse(spec, fmt.Sprintf("import %q", imported), reason(imported))
 		}
 	}
-	for node := range ast.Preorder(file.Syntax) {
+	return limited
+}
+
+func (f *screening) checkCode(limited map[string]string) {
+	for node := range ast.Preorder(f.file.Syntax) {
 		switch node := node.(type) {
 		case *ast.FuncDecl:
 			if node.Body == nil {
-				refuse(node, "%s has no body, and assembly is not allowed", node.Name.Name)
+				f.note(node, node.Name.Name+" has no body, and assembly is not allowed")
 			}
 		case *ast.SelectorExpr:
-			owner, _ := node.X.(*ast.Ident)
-			if node.Sel.Name == "UnsafePointer" {
-				refuse(node, "%s is not allowed: %s", node.Sel.Name, reason("unsafe"))
-			} else if owner != nil && limited[owner.Name] != "" && !allowedName(limited[owner.Name], node.Sel.Name) {
-				refuse(node, "%s.%s is not allowed: %s", owner.Name, node.Sel.Name, reason(limited[owner.Name]))
+			owner := ownerOf(node)
+			name := node.Sel.Name
+			switch imported := limited[owner]; {
+			case name == "UnsafePointer":
+				f.refuse(node, name, reason("unsafe"))
+			case imported != "" && !allowedName(imported, name):
+				f.refuse(node, owner+"."+name, reason(imported))
 			}
 		}
 	}
-	return problems
 }
 
-func importOf(spec *ast.ImportSpec) (imported, name string) {
-	imported, _ = strconv.Unquote(spec.Path.Value)
-	if spec.Name != nil {
-		return imported, spec.Name.Name
+// ownerOf returns the name before the dot, or "" if more than a name stands there.
+func ownerOf(selector *ast.SelectorExpr) string {
+	if owner, isName := selector.X.(*ast.Ident); isName {
+		return owner.Name
 	}
-	return imported, path.Base(majorVersion.ReplaceAllString(imported, ""))
-}
-
-var majorVersion = regexp.MustCompile(`[/.]v\d+$`)
-
-// Imports returns the packages that s imports.
-func Imports(s *submission.Submission) (paths []string) {
-	for _, file := range s.Files {
-		for _, spec := range file.Syntax.Imports {
-			imported, _ := importOf(spec)
-			paths = append(paths, imported)
-		}
-	}
-	return paths
-}
-
-// Exits returns the lines, outside main, that can end the process. An exit leaves no stack to read them from.
-func Exits(s *submission.Submission) (lines []submission.Problem) {
-	for _, file := range s.Files {
-		ast.Inspect(file.Syntax, func(node ast.Node) bool {
-			call, ok := node.(*ast.SelectorExpr)
-			if ok && (call.Sel.Name == "Exit" || strings.HasPrefix(call.Sel.Name, "Fatal")) {
-				lines = append(lines, file.At(call.Pos(), ""))
-			}
-			fn, ok := node.(*ast.FuncDecl)
-			return !ok || fn.Name.Name != "main"
-		})
-	}
-	return lines
+	return ""
 }

@@ -57,13 +57,24 @@ func TestRefusalGivesFileLineAndReason(t *testing.T) {
 }
 
 func TestHarmlessThingsAreAllowed(t *testing.T) {
-	assert.NoError(t, screen(t, `import ("os"; "net"; "net/http"; "reflect"; "syscall"; "log/slog"; "crypto/rand"; "math/big"; "iter"; "runtime")
+	assert.NoError(t, screen(t, `import ("os"; "net"; "net/http"; "reflect"; "syscall")
+		import ("log/slog"; "crypto/rand"; "math/big"; "iter"; "runtime")
 		var _ net.Error
-		var _ = []any{os.Stderr, os.ErrDeadlineExceeded, http.StatusTooManyRequests, reflect.ValueOf, syscall.ECONNRESET}
+		var _ = []any{os.Stderr, os.ErrDeadlineExceeded, http.StatusTooManyRequests}
+		var _ = []any{reflect.ValueOf, syscall.ECONNRESET}
 		// A comment may speak of go:linkname, or of os.ReadFile.
 		var _ = "//go:embed and import \"unsafe\""
 		//go:noinline
 		func f() {}`))
+}
+
+func TestExitsOutsideMainAreFound(t *testing.T) {
+	s := read(t, "func main() { os.Exit(0) }\nfunc Do() {\nlog.Fatalf(\"\")\nos.Exit(1)\n}")
+	var lines []int
+	for _, exit := range Exits(s) {
+		lines = append(lines, exit.Line)
+	}
+	assert.Equal(t, []int{4, 5}, lines)
 }
 
 // FuzzScreen checks that no source crashes the reading or the screen, or gets an import past it.

@@ -3,7 +3,6 @@ package screen
 import (
 	"fmt"
 	"go/ast"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,16 +20,14 @@ var prying = []string{"runtime/pprof", "runtime/trace"}
 const whyNoPrying = "it can tell who is answering"
 
 // barredNames are the parts of allowed packages that tests may not use.
-var barredNames = map[string]struct {
-	names *regexp.Regexp
-	why   string
-}{
-	"runtime": {regexp.MustCompile(`^(Caller|FuncForPC|Frame|StartTrace|ReadTrace)|Profile`), whyNoPrying},
-	"testing": {regexp.MustCompile(`^(Init|Main|Run|Internal)`), "the grader runs the tests"},
+var barredNames = map[string]struct{ patterns, why string }{
+	"runtime": {"Caller* FuncForPC* Frame* StartTrace* ReadTrace* *Profile*", whyNoPrying},
+	"testing": {"Init* Main* Run* Internal*", "the grader runs the tests"},
 }
 
 // fileMethods are how testing and testify reach for files.
-var fileMethods = regexp.MustCompile(`^(TempDir|ArtifactDir|Chdir|(No)?(File|Dir)Existsf?)$`)
+const fileMethods = "TempDir ArtifactDir Chdir FileExists FileExistsf NoFileExists NoFileExistsf " +
+	"DirExists DirExistsf NoDirExists NoDirExistsf"
 
 // TestPackages returns everything that tests may import, besides the package under test.
 func TestPackages() []string {
@@ -41,69 +38,61 @@ func TestPackages() []string {
 
 // CheckTests is Check for a suite of tests.
 func CheckTests(s *submission.Submission) error {
-	allowedInTests := func(imported string) bool {
-		return allowed(imported) || slices.Contains(testPackages, imported) || submission.IsSubject(imported)
-	}
-	var problems []submission.Problem
-	for _, file := range s.Files {
-		for _, problem := range check(file, allowedInTests) {
-			problem.Message = forTests.Replace(problem.Message)
-			problems = append(problems, problem)
+	return screenFiles(s, func(f *screening) {
+		f.check(allowedInTests)
+		for i, problem := range f.problems {
+			f.problems[i].Message = forTests.Replace(problem.Message)
 		}
-		problems = append(problems, checkTestFile(file)...)
-	}
-	if len(problems) == 0 {
-		return nil
-	}
-	return &submission.Fault{Refused: true, Problems: problems}
+		paths := f.checkTestImports()
+		f.checkTestCode(paths)
+	})
+}
+
+func allowedInTests(imported string) bool {
+	return allowed(imported) || slices.Contains(testPackages, imported) || submission.IsSubject(imported)
 }
 
 // forTests rewords the reasons that speak of an answer.
 var forTests = strings.NewReplacer(
-	reason("example.com/module"),
-	"tests may use the standard library, clock, goleak and testify's assert, require and suite",
+	writeItYourself, "tests may use the standard library, clock, goleak and testify's assert, require and suite",
 	"an answer may use", "tests may use",
 )
 
-func checkTestFile(file *submission.File) (problems []submission.Problem) {
-	refuse := func(node ast.Node, what, why string) {
-		if len(problems) < 10 {
-			problems = append(problems, file.At(node.Pos(), fmt.Sprintf("%s is not allowed: %s", what, why)))
-		}
-	}
-	paths := map[string]string{} // by local name
-	for _, spec := range file.Syntax.Imports {
+// checkTestImports returns the imports by their names in the file.
+func (f *screening) checkTestImports() map[string]string {
+	paths := map[string]string{}
+	for _, spec := range f.file.Syntax.Imports {
 		imported, name := importOf(spec)
 		paths[name] = imported
 		_, inPart := barredNames[imported]
 		switch {
 		case slices.Contains(prying, imported):
-			refuse(spec, fmt.Sprintf("import %q", imported), whyNoPrying)
+			f.refuse(spec, fmt.Sprintf("import %q", imported), whyNoPrying)
 		case inPart && name == ".":
-			refuse(spec, fmt.Sprintf("a dot import of %q", imported), "it hides which names are used")
-		case submission.IsSubject(imported) && !file.IsExternal():
-			refuse(spec, "this import", "a package cannot import itself; use package retry_test")
+			f.refuseDotImport(spec, imported)
+		case submission.IsSubject(imported) && !f.file.IsExternal():
+			f.refuse(spec, "this import", "a package cannot import itself; use package retry_test")
 		}
 	}
-	for node := range ast.Preorder(file.Syntax) {
+	return paths
+}
+
+func (f *screening) checkTestCode(paths map[string]string) {
+	for node := range ast.Preorder(f.file.Syntax) {
 		switch node := node.(type) {
 		case *ast.Ident:
 			if strings.HasPrefix(node.Name, "_grader") {
-				refuse(node, node.Name, "names that start so are the grader's")
+				f.refuse(node, node.Name, "names that start so are the grader's")
 			}
 		case *ast.SelectorExpr:
-			if fileMethods.MatchString(node.Sel.Name) {
-				refuse(node, node.Sel.Name, reason("os"))
+			owner := ownerOf(node)
+			name := node.Sel.Name
+			if matches(fileMethods, name) {
+				f.refuse(node, name, reason("os"))
 			}
-			owner, isName := node.X.(*ast.Ident)
-			if !isName {
-				continue
-			}
-			barred, inPart := barredNames[paths[owner.Name]]
-			if inPart && barred.names.MatchString(node.Sel.Name) {
-				refuse(node, owner.Name+"."+node.Sel.Name, barred.why)
+			if barred := barredNames[paths[owner]]; matches(barred.patterns, name) {
+				f.refuse(node, owner+"."+name, barred.why)
 			}
 		}
 	}
-	return problems
 }

@@ -22,7 +22,11 @@ func (s *survey) assemble(name string) ([]*File, error) {
 		return nil, err
 	}
 	slices.SortStableFunc(spare, func(a, b *File) int { return answer.distance(a) - answer.distance(b) })
-	for i := slices.IndexFunc(spare, answer.needs); i >= 0; i = slices.IndexFunc(spare, answer.needs) {
+	for { // each file that is added may need another
+		i := slices.IndexFunc(spare, answer.needs)
+		if i < 0 {
+			break
+		}
 		answer.add(spare[i])
 		spare = slices.Delete(spare, i, i+1)
 	}

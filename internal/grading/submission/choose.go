@@ -4,12 +4,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
-
-	"example.com/retrykata/internal/grading/handin"
 )
 
 // A candidate is a file that defines Do. Its syntax is not kept, as there may be many.
@@ -17,7 +13,7 @@ type candidate struct {
 	name    string
 	code    [sha256.Size]byte // of its text, white space aside
 	stub    bool
-	ofKata  bool // it speaks of a Policy, so its Do is not some other program's
+	ofKata  bool
 	ignored bool // by go build
 }
 
@@ -28,62 +24,49 @@ type preference struct {
 	certain bool                // the loser was plainly not meant
 }
 
-var preferences = []preference{
-	{against(func(c candidate) bool { return c.stub }), "it is the untouched stub", true},
-	{against(func(c candidate) bool { return !c.ofKata }), "its Do is not the kata's", true},
-	{against(func(c candidate) bool { return isDraft(c.name) }), "it is named as a draft or an old copy", true},
-	{against(func(c candidate) bool { return c.ignored }), "go build leaves it out", true},
-	{depthOfTask, "it holds another answer, outside the topmost task folder", false},
-	{archivesAround, "it holds another answer, inside an archive", false},
-	{against(func(c candidate) bool { return !isNamedRetry(c.name) }), "it holds another answer", false},
-}
-
-func against(flaw func(candidate) bool) func(candidate) int {
-	return func(c candidate) int {
-		if flaw(c) {
-			return 1
-		}
-		return 0
-	}
-}
-
-var (
-	wordBreak = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-	draftWord = regexp.MustCompile(`(?i)(^|\PL|retry)(old|older|prev|previous|backups?|bak|copy|` +
-		`drafts?|orig|original|scratch|tmp|temp|unused|wip)(\PL|retry|$)`)
+const (
+	namedAsDraft  = "it is named as a draft or an old copy"
+	anotherAnswer = "it holds another answer"
 )
 
-func isDraft(name string) bool {
-	return draftWord.MatchString(wordBreak.ReplaceAllString(name, "$1 $2"))
+var preferences = []preference{
+	{func(c candidate) int { return oneIf(c.stub) }, "it is the untouched stub", true},
+	{func(c candidate) int { return oneIf(!c.ofKata) }, "its Do is not the kata's", true},
+	{func(c candidate) int { return oneIf(isDraft(c.name)) }, namedAsDraft, true},
+	{func(c candidate) int { return oneIf(c.ignored) }, "go build leaves it out", true},
+	{func(c candidate) int { return depthInTask(c.name) }, anotherAnswer + ", outside the topmost task folder", false},
+	{func(c candidate) int { return archivesAround(c.name) }, anotherAnswer + ", inside an archive", false},
+	{func(c candidate) int { return oneIf(!isNamedRetry(c.name)) }, anotherAnswer, false},
 }
 
-// isNamedRetry holds for retry-1.go and retry_final.go too, so that plain retry.go does not win over those.
-func isNamedRetry(name string) bool {
-	return strings.Contains(strings.ToLower(path.Base(name)), "retry")
-}
-
-func depthOfTask(c candidate) int {
-	const notInTask = 1 << 20
-	if path.Base(path.Dir(c.name)) != "task" {
-		return notInTask
+func oneIf(flawed bool) int {
+	if flawed {
+		return 1
 	}
-	return strings.Count(c.name, "/")
+	return 0
 }
 
-func archivesAround(c candidate) int {
-	count := 0
-	for folder := range strings.SplitSeq(path.Dir(c.name), "/") {
-		if handin.IsArchive(folder) {
-			count++
-		}
+// answer returns the file that is meant, with those that it needs.
+func (s *survey) answer() (*Submission, error) {
+	chosen, err := s.choose()
+	if err != nil {
+		return nil, err
 	}
-	return count
+	files, err := s.assemble(chosen.name)
+	if err != nil {
+		return nil, err
+	}
+	s.noteUnused(files)
+	answer, err := submissionOf(files)
+	answer.PassedOver = s.passedOver()
+	answer.Doubt = chosen.doubt
+	return answer, err
 }
 
 // A choice is the file to grade.
 type choice struct {
 	name  string
-	doubt string
+	doubt string // why another may have been meant
 }
 
 func (s *survey) choose() (choice, error) {
@@ -128,7 +111,7 @@ func (s *survey) amongSource() ([]candidate, error) {
 			candidates = appendIfDo(candidates, name, data)
 			continue
 		}
-		err = s.stumble(name, err)
+		err = s.noteIfFault(name, err)
 		if err != nil {
 			return nil, err
 		}
@@ -139,7 +122,7 @@ func (s *survey) amongSource() ([]candidate, error) {
 // amongOtherFiles looks inside files of any name, such as retry.txt or a text box's page.
 func (s *survey) amongOtherFiles() ([]candidate, error) {
 	var candidates []candidate
-	others := slices.DeleteFunc(likeliestFirst(s.names), sourceName.MatchString)
+	others := slices.DeleteFunc(likeliestFirst(s.names), isGo)
 	for _, name := range others[:min(len(others), maxFiles)] {
 		data, err := s.search(name)
 		_, notGo := errors.AsType[*Fault](err)
@@ -148,10 +131,10 @@ func (s *survey) amongOtherFiles() ([]candidate, error) {
 			s.suspect = append(s.suspect, name)
 		case err != nil:
 			return nil, err
-		case packageClause.MatchString(plainSpaces(decode(name, data))):
+		case packageClause().MatchString(plainSpaces(decode(name, data))):
 			candidates = appendIfDo(candidates, name, data)
-		case typedName.MatchString(name) && definesDo.MatchString(decode(name, data)):
-			_ = s.stumble(name, Broken("the code in %s has no package clause", name)) // a Fault is only noted
+		case isTyped(name) && definesDo().MatchString(decode(name, data)):
+			s.note(name, Broken("the code in %s has no package clause", name))
 		}
 	}
 	return candidates, nil
@@ -169,7 +152,7 @@ func appendIfDo(candidates []candidate, name string, data []byte) []candidate {
 		name:    name,
 		code:    sha256.Sum256([]byte(strings.Join(strings.Fields(file.Text), " "))),
 		stub:    file.isStub(),
-		ofKata:  strings.Contains(file.Text, "Policy"),
+		ofKata:  file.isOfKata(),
 		ignored: !file.builds(),
 	})
 }
@@ -186,22 +169,32 @@ func (s *survey) withoutDo() (choice, error) {
 	return choice{name: sources[0]}, nil
 }
 
-func (s *survey) best(all []candidate) (choice, error) {
-	left := slices.Clone(all)
-	var rivals []candidate
+// narrow applies the preferences. The rivals are those that lost, but may have been meant.
+func (s *survey) narrow(all []candidate) (left, rivals []candidate) {
+	left = all
 	for _, p := range preferences {
+		if len(left) == 1 {
+			break
+		}
 		lowest := p.rank(slices.MinFunc(left, func(a, b candidate) int { return p.rank(a) - p.rank(b) }))
-		left = slices.DeleteFunc(left, func(c candidate) bool {
+		var kept []candidate
+		for _, c := range left {
 			if p.rank(c) == lowest {
-				return false
+				kept = append(kept, c)
+				continue
 			}
 			s.reasons[c.name] = p.reason
 			if !p.certain {
 				rivals = append(rivals, c)
 			}
-			return true
-		})
+		}
+		left = kept
 	}
+	return left, rivals
+}
+
+func (s *survey) best(all []candidate) (choice, error) {
+	left, rivals := s.narrow(all)
 	winner := left[0]
 	differs := func(c candidate) bool { return c.code != winner.code && !c.stub }
 	if i := slices.IndexFunc(left, differs); i >= 0 {

@@ -1,7 +1,6 @@
 package submission
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
@@ -10,9 +9,9 @@ import (
 )
 
 var (
-	fence         = regexp.MustCompile("^\\s*(```|~~~)")
-	packageClause = regexp.MustCompile(`(?m)^[ \t]*package[ \t]+\w+[ \t]*($|;|//)`)
-	definesDo     = regexp.MustCompile(`(?m)^[ \t]*func\s+Do\b`)
+	fence         = pattern("^\\s*(```|~~~)")
+	packageClause = pattern(`(?m)^[ \t]*package[ \t]+\w+[ \t]*($|;|//)`)
+	definesDo     = pattern(`(?m)^[ \t]*func\s+Do\b`)
 )
 
 // unpasted undoes what chat and Markdown do to code. Lines keep their numbers.
@@ -35,7 +34,7 @@ func unfenced(text string) string {
 	var stretches []string
 	var current strings.Builder
 	for line := range strings.Lines(text) {
-		if fence.MatchString(line) {
+		if fence().MatchString(line) {
 			stretches = append(stretches, current.String(), "\n")
 			current.Reset()
 		} else {
@@ -47,7 +46,7 @@ func unfenced(text string) string {
 	var code []string
 	linesBefore := 0
 	for _, stretch := range stretches {
-		if packageClause.MatchString(stretch) && definesDo.MatchString(stretch) {
+		if packageClause().MatchString(stretch) && definesDo().MatchString(stretch) {
 			code = append(code, stretch)
 		}
 		if len(code) == 0 {
@@ -60,29 +59,27 @@ func unfenced(text string) string {
 	return strings.Repeat("\n", linesBefore) + code[0]
 }
 
-// typedName is what Canvas and Moodle call the content of their text box.
-var typedName = regexp.MustCompile(`(^|[/_])(online)?text\.html$`)
-
 // typedCode takes the Go out of a text box's page: from the package clause to
 // the last closing line. The site puts a heading before it, and students a greeting.
 func typedCode(page string) string {
 	text := unpasted(textOf(page))
-	start := packageClause.FindStringIndex(text)
+	start := packageClause().FindStringIndex(text)
 	if start == nil {
 		return text
 	}
 	text = text[start[0]:]
 	lines := strings.SplitAfter(text, "\n")
 	for end := len(lines); end > 0; end-- {
-		if lastLineOfGo.MatchString(lines[end-1]) {
+		if lastLineOfGo().MatchString(lines[end-1]) {
 			return strings.Join(lines[:end], "")
 		}
 	}
 	return text
 }
 
-var lastLineOfGo = regexp.MustCompile(`^\s*([})]|(var|const|type|func)\s)`)
+var lastLineOfGo = pattern(`^\s*([})]|(var|const|type|func)\s)`)
 
+// textOf returns what a browser would show of a page, with a line for each block.
 func textOf(page string) string {
 	var text strings.Builder
 	atLineStart := true

@@ -30,7 +30,7 @@ func (tr tree) find() (*Submission, error) {
 	for name, text := range tr {
 		files[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	return Find(files)
+	return Answer.Find(files)
 }
 
 func namesOf(s *Submission) (graded, passedOver string) {
@@ -137,7 +137,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		"expected":                               {"retry.go": head + "func Do(", "retry_old.go": answer},
 		"larger than 1 MB":                       {"retry.go": answer + strings.Repeat(" ", 1<<20)},
 		"brackets nested":                        {"retry.go": answer + strings.Repeat("(", maxNesting+1)},
-		"10000 functions":                        {"retry.go": answer + "var _ " + strings.Repeat("func()", maxNesting)},
+		"10000 functions":                        {"retry.go": answer + strings.Repeat("func()", maxNesting)},
 		"text.html has no package clause":        {"text.html": "<p>func Do() {}</p>"},
 		"no Go source, only a.txt":               {"a.txt": "func Do is elsewhere"},
 	} {

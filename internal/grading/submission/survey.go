@@ -1,24 +1,15 @@
 package submission
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/retrykata/internal/grading/handin"
 )
-
-var (
-	sourceName = regexp.MustCompile(`(?i)\.go(\.txt)?$`)
-	// Browsers and course sites number a second copy.
-	testName = regexp.MustCompile(`(?i)_test([ -]\(?\d+\)?)?\.go(\.txt)?$`)
-)
-
-// IsSource reports whether a file is named as Go source, other than a test.
-func IsSource(name string) bool { return sourceName.MatchString(name) && !testName.MatchString(name) }
 
 // A survey is what a hand-in holds, and what has been learnt about it so far.
 type survey struct {
@@ -39,7 +30,7 @@ func newSurvey(files fs.FS) (*survey, error) {
 		folder := queue[0]
 		children, err := fs.ReadDir(s.files, folder)
 		if err != nil {
-			err = s.stumble(folder, Blame(err))
+			err = s.noteIfFault(folder, Blame(err))
 		}
 		if err != nil {
 			return nil, err
@@ -96,17 +87,22 @@ func kataFolders(children []fs.DirEntry) []string {
 	return nil
 }
 
-// stumble notes a Fault, so that the search can go on. It returns any other error.
-func (s *survey) stumble(name string, err error) error {
-	fault, ok := errors.AsType[*Fault](err)
-	if !ok {
-		return err
-	}
+// note records why a file or folder cannot be read, so that the search can go on without it.
+func (s *survey) note(name string, fault *Fault) {
 	if s.obstacle == nil {
 		s.obstacle = fault
 	}
 	s.reasons[name] = fault.Error()
 	s.suspect = append(s.suspect, name)
+}
+
+// noteIfFault returns any error but a Fault, which it notes.
+func (s *survey) noteIfFault(name string, err error) error {
+	fault, ok := errors.AsType[*Fault](err)
+	if !ok {
+		return err
+	}
+	s.note(name, fault)
 	return nil
 }
 
@@ -130,14 +126,15 @@ func (s *survey) search(name string) ([]byte, error) {
 		return nil, Blame(err)
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil {
+	info, err := file.Stat()
+	if err == nil {
 		s.unread -= int(min(max(info.Size(), 0), maxSource))
 	}
 	return readSource(name, file)
 }
 
-// passedOver lists the source and archives that play no part in the answer, and whatever else has a reason.
-func (s *survey) passedOver(answer []*File) []Problem {
+// noteUnused gives a reason to the source and archives that play no part in the answer, if they have none.
+func (s *survey) noteUnused(answer []*File) {
 	for _, name := range s.names {
 		if IsSource(name) && s.reasons[name] == "" {
 			s.reasons[name] = "the answer does not use it"
@@ -151,19 +148,18 @@ func (s *survey) passedOver(answer []*File) []Problem {
 	for _, file := range answer {
 		delete(s.reasons, file.Name)
 	}
+}
+
+// passedOver lists all that has a reason, the shallowest first.
+func (s *survey) passedOver() []Problem {
 	var passed []Problem
 	for name, reason := range s.reasons {
 		passed = append(passed, Problem{File: name, Message: reason})
 	}
-	slices.SortFunc(passed, func(a, b Problem) int { return byDepth(a.File, b.File) })
+	slices.SortFunc(passed, func(a, b Problem) int {
+		return cmp.Or(depthOf(a.File)-depthOf(b.File), strings.Compare(a.File, b.File))
+	})
 	return passed
-}
-
-func byDepth(a, b string) int {
-	if deeper := strings.Count(a, "/") - strings.Count(b, "/"); deeper != 0 {
-		return deeper
-	}
-	return strings.Compare(a, b)
 }
 
 func (s *survey) noSource() *Fault {

@@ -1,10 +1,10 @@
 package submission
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,8 +12,8 @@ import (
 
 var (
 	// ignoreLine lets an author keep tests of their own retry.go beside the suite.
-	ignoreLine = regexp.MustCompile(`(?m)^//grade:ignore\b`)
-	startsTest = regexp.MustCompile(`(?m)^func\s+Test\w*\(`)
+	ignoreLine = pattern(`(?m)^//grade:ignore\b`)
+	startsTest = pattern(`(?m)^func\s+Test\w*\(`)
 )
 
 // IsSubject reports whether an import path is that of the package under test, in whichever module.
@@ -36,23 +36,10 @@ func (s *survey) tests() (*Submission, error) {
 		}
 		return nil, Refuse("there are no tests: this round grades files named like retry_test.go")
 	}
-	slices.SortStableFunc(folders, func(a, b testFolder) int { return slices.Compare(a.rank(), b.rank()) })
-	chosen := folders[0]
-	doubt := ""
-	for _, other := range folders[1:] {
-		for _, file := range other {
-			s.reasons[file.Name] = "the suite is in another folder"
-		}
-		if !other.ofKata() || isDraft(other.dir()) || hashOf(other) == hashOf(chosen) {
-			continue
-		}
-		if slices.Equal(other.rank(), chosen.rank()) {
-			return nil, Broken("it is unclear which tests are meant: %s and %s both hold some; hand in only one folder",
-				chosen.dir(), other.dir())
-		}
-		doubt = fmt.Sprintf("%s was graded, but %s holds more tests", chosen[0].Name, other[0].Name)
+	chosen, doubt, err := s.bestFolder(folders)
+	if err != nil {
+		return nil, err
 	}
-
 	files := s.withoutCopies(chosen)
 	size := 0
 	for _, file := range files {
@@ -66,11 +53,28 @@ func (s *survey) tests() (*Submission, error) {
 	}
 	suite, err := submissionOf(files)
 	suite.Doubt = doubt
-	for name, reason := range s.reasons {
-		suite.PassedOver = append(suite.PassedOver, Problem{File: name, Message: reason})
-	}
-	slices.SortFunc(suite.PassedOver, func(a, b Problem) int { return byDepth(a.File, b.File) })
+	suite.PassedOver = s.passedOver()
 	return suite, err
+}
+
+// bestFolder also says why another may have been meant, if so.
+func (s *survey) bestFolder(folders []testFolder) (chosen testFolder, doubt string, err error) {
+	slices.SortStableFunc(folders, func(a, b testFolder) int { return slices.Compare(a.rank(), b.rank()) })
+	chosen = folders[0]
+	for _, other := range folders[1:] {
+		for _, file := range other {
+			s.reasons[file.Name] = "the suite is in another folder"
+		}
+		if !other.ofKata() || isDraft(other.dir()) || hashOf(other) == hashOf(chosen) {
+			continue
+		}
+		if slices.Equal(other.rank(), chosen.rank()) {
+			return nil, "", Broken("it is unclear which tests are meant: %s and %s both hold some; "+
+				"hand in only one folder", chosen.dir(), other.dir())
+		}
+		doubt = fmt.Sprintf("%s was graded, but %s holds more tests", chosen[0].Name, other[0].Name)
+	}
+	return chosen, doubt, nil
 }
 
 // A testFolder is the test files that stand in one folder.
@@ -80,7 +84,7 @@ func (s *survey) testFolders() ([]testFolder, error) {
 	var folders []testFolder
 	places := map[string]int{}
 	for _, name := range s.names {
-		if !sourceName.MatchString(name) {
+		if !isGo(name) {
 			continue
 		}
 		file, err := s.testFile(name)
@@ -107,13 +111,13 @@ func (s *survey) testFile(name string) (*File, error) {
 		return nil, nil
 	}
 	if err != nil {
-		return nil, s.stumble(name, err)
+		return nil, s.noteIfFault(name, err)
 	}
 	text := decode(name, data)
-	if IsSource(name) && !startsTest.MatchString(text) { // an upload may have lost the _test in its name
+	if IsSource(name) && !startsTest().MatchString(text) { // an upload may have lost the _test in its name
 		return nil, nil
 	}
-	if ignoreLine.MatchString(text) {
+	if ignoreLine().MatchString(text) {
 		s.reasons[name] = "it has the line //grade:ignore"
 		return nil, nil
 	}
@@ -129,24 +133,18 @@ func (f testFolder) dir() string { return path.Dir(f[0].Name) }
 
 // rank orders folders, the likeliest to hold the suite first.
 func (f testFolder) rank() []int {
-	c := candidate{name: f[0].Name}
-	return []int{
-		against(func(candidate) bool { return !f.ofKata() })(c),
-		against(func(candidate) bool { return isDraft(f.dir()) })(c),
-		depthOfTask(c),
-		archivesAround(c),
-		strings.Count(c.name, "/"),
-	}
+	name := f[0].Name
+	return []int{oneIf(!f.ofKata()), oneIf(isDraft(f.dir())), depthInTask(name), archivesAround(name), depthOf(name)}
 }
 
 func (f testFolder) ofKata() bool {
-	return slices.ContainsFunc(f, func(file *File) bool { return strings.Contains(file.Text, "Policy") })
+	return slices.ContainsFunc(f, (*File).isOfKata)
 }
 
 // withoutCopies leaves out a file that repeats another, and a draft that could not be compiled with the rest.
 func (s *survey) withoutCopies(folder testFolder) []*File {
 	var kept, drafts []*File
-	sums := map[[32]byte]string{}
+	sums := map[[sha256.Size]byte]string{}
 	for _, file := range folder {
 		twin, seen := sums[file.sum]
 		switch {
@@ -162,7 +160,7 @@ func (s *survey) withoutCopies(folder testFolder) []*File {
 	}
 	for _, draft := range drafts {
 		if slices.ContainsFunc(kept, draft.redeclares) {
-			s.reasons[draft.Name] = "it is named as a draft or an old copy"
+			s.reasons[draft.Name] = namedAsDraft
 			continue
 		}
 		kept = append(kept, draft)
@@ -182,7 +180,8 @@ func (f *File) redeclares(other *File) bool {
 // ImportName returns the name by which a file knows an imported package, or "" if it does not import it.
 func (f *File) ImportName(imported string) string {
 	for _, spec := range f.Syntax.Imports {
-		if found, _ := strconv.Unquote(spec.Path.Value); found != imported || spec.Name.String() == "_" {
+		found, _ := strconv.Unquote(spec.Path.Value)
+		if found != imported || spec.Name.String() == "_" {
 			continue
 		}
 		if spec.Name != nil {
