@@ -53,12 +53,14 @@ func TestFirstExample(t *testing.T) {
 
 func TestOnlyChosenErrorsAreRetried(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		replies, calls := []error{fmt.Errorf("dial: %w", ErrConn), ErrAuth, nil}, 0
-		_, err := retry.Do(t.Context(), retry.Policy{Attempts: 5, RetryOn: []error{ErrConn}},
-			func(context.Context) (string, error) {
-				calls++
-				return "", replies[calls-1]
-			})
+		replies := []error{fmt.Errorf("dial: %w", ErrConn), ErrAuth, nil}
+		calls := 0
+		fetch := func(context.Context) (string, error) {
+			calls++
+			return "", replies[calls-1]
+		}
+		policy := retry.Policy{Attempts: 5, RetryOn: []error{ErrConn}}
+		_, err := retry.Do(t.Context(), policy, fetch)
 
 		assert.Equal(t, 2, calls, "the wrapped ErrConn is retried, and ErrAuth is not")
 		assert.ErrorIs(t, err, ErrAuth)
@@ -69,7 +71,8 @@ func TestWrapKeepsTheSignature(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
 		calls := 0
 		greet := func(_ context.Context, name string) (string, error) {
-			if calls++; calls == 1 {
+			calls++
+			if calls == 1 {
 				return "", ErrConn
 			}
 			return "hello, " + name, nil
@@ -105,7 +108,8 @@ func inBubble(t *testing.T, test func(*testing.T)) {
 	t.Helper()
 	skipWhileStub(t)
 	failOnPanic := func(t *testing.T) {
-		if value := recover(); value != nil {
+		value := recover()
+		if value != nil {
 			t.Error("panic:", value)
 		}
 	}

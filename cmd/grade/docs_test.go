@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -25,6 +24,7 @@ func docPages(t *testing.T) []string {
 func TestCommandsInTheDocsRun(t *testing.T) {
 	skipUnlessSlow(t)
 	answer := corpus.Reference()
+	commandLine := regexp.MustCompile(`(?m)^[ -]*(?:run: )?(grade .*)$`)
 	for _, page := range docPages(t) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
@@ -35,7 +35,7 @@ func TestCommandsInTheDocsRun(t *testing.T) {
 				"late/b_LATE_2_2_retry.go": answer,
 				"export.csv":               "Student,ID,Section,Retry kata (7)\nPoints Possible,,,20\nA,1,S,\nB,2,S,\n",
 			}.write(t)
-			for _, line := range regexp.MustCompile(`(?m)^[ -]*(?:run: )?(grade .*)$`).FindAllStringSubmatch(readFile(t, page), -1) {
+			for _, line := range commandLine.FindAllStringSubmatch(readFile(t, page), -1) {
 				if strings.HasPrefix(line[1], "grade watch") {
 					continue
 				}
@@ -59,10 +59,10 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 
 func TestEveryFlagIsInTheReference(t *testing.T) {
 	reference := readFile(t, root(t), "docs", "command.md")
-	for _, name := range []string{"", "watch", "explain", "start", "scorecard", "class", "gradescope"} {
+	for _, name := range []string{"", "watch", "replay", "explain", "start", "scorecard", "class", "gradescope"} {
 		help := succeed(t, command("", "grade", strings.Fields(name+" --help")...))
 		for _, flag := range regexp.MustCompile(`--[a-z-]+`).FindAllString(help, -1) {
-			assert.Contains(t, reference, flag, fmt.Sprint("grade ", name))
+			assert.Contains(t, reference, flag, "grade "+name)
 		}
 	}
 }

@@ -2,92 +2,134 @@ package main
 
 import (
 	"encoding/json"
-	"encoding/xml"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/internal/corpus"
+	"example.com/retrykata/internal/grading/result"
 )
 
-// reportOn grades an answer that ignores the cap and prints markup, to a file.
-func reportOn(t *testing.T, format string) string {
-	dir := tree{"retry.go": corpus.Edit(`- limit := float64(p.MaxDelay)
-+ p.MaxDelay = 1000 * time.Hour; println("<script>]]>")
-+ limit := float64(p.MaxDelay)`).Source}.write(t)
-	out := execute(t, command(dir, "grade", "--stage", "core", "--rules", "cap", "--format", format, "--out", "report"))
-	require.Equal(t, 1, out.code, out.stderr)
-	require.Empty(t, out.stdout)
-	return readFile(t, dir, "report")
+// releasedPacks unpacks what the first release wrote, and returns the folder.
+func releasedPacks(t *testing.T) string {
+	archive, err := txtar.ParseFile("testdata/first-release-packs.txtar")
+	require.NoError(t, err)
+	dir := t.TempDir()
+	require.NoError(t, txtar.Write(archive, dir))
+	return dir
 }
 
-func TestJSONKeepsItsFieldNames(t *testing.T) {
-	t.Parallel()
-	var got struct {
-		Schema, Score int
-		Status        string
-		MaxScore      int `json:"max_score"`
-		Rules         []json.RawMessage
+// fieldsOf returns each value in a JSON text by its path, such as .rules[3].points.
+func fieldsOf(t *testing.T, text string) map[string]any {
+	fields := map[string]any{}
+	var walk func(path string, value any)
+	walk = func(path string, value any) {
+		switch value := value.(type) {
+		case map[string]any:
+			for key, inner := range value {
+				walk(path+"."+key, inner)
+			}
+		case []any:
+			fields[path+".length"] = len(value)
+			for i, inner := range value {
+				walk(fmt.Sprintf("%s[%d]", path, i), inner)
+			}
+		default:
+			fields[path] = value
+		}
 	}
-	require.NoError(t, json.Unmarshal([]byte(reportOn(t, "json")), &got))
-	assert.Equal(t, []int{1, 50, 56, 11}, []int{got.Schema, got.Score, got.MaxScore, len(got.Rules)})
-	assert.Equal(t, "failed", got.Status)
-	assert.JSONEq(t, `{"id": "success", "stage": "core", "status": "pass", "points": 5, "max_points": 5, "message": ""}`, string(got.Rules[0]))
-	assert.Regexp(t, `"want_ns": 3000000000,\s+"got_ns": 4000000000`, string(got.Rules[10]))
+	var whole any
+	require.NoError(t, json.Unmarshal([]byte(text), &whole))
+	walk("", whole)
+	return fields
 }
 
-func TestJUnit(t *testing.T) {
+var (
+	// mayDiffer is wording, the scenario that is shown, and the machine. All else must keep its value.
+	mayDiffer = regexp.MustCompile(`^\.rules\[\d+\]\.(message|hint|scenario|lines)|^\.(versions|protections)`)
+	innerList = regexp.MustCompile(`(timeline|lines)\[\d+\]`)
+)
+
+// kindOf names a field and its type, whichever row of a timeline it stands in.
+func kindOf(path string, value any) string {
+	return fmt.Sprintf("%s is a %T", innerList.ReplaceAllString(path, "$1[]"), value)
+}
+
+func TestResultsOfTheFirstReleaseStillHold(t *testing.T) {
 	t.Parallel()
-	var got struct {
-		XMLName xml.Name `xml:"testsuites"`
-		Cases   []struct {
-			Class   string `xml:"classname,attr"`
-			Name    string `xml:"name,attr"`
-			Failure *struct {
-				Message string `xml:"message,attr"`
-				Text    string `xml:",chardata"`
-			} `xml:"failure"`
-		} `xml:"testsuite>testcase"`
+	dir := releasedPacks(t)
+	for _, answer := range []string{"plain", "interview", "typo.go"} {
+		t.Run(answer, func(t *testing.T) {
+			stored := readFile(t, dir, answer+".json")
+			then := fieldsOf(t, stored)
+
+			var decoded result.Result
+			require.NoError(t, json.Unmarshal([]byte(stored), &decoded))
+			encoded, err := json.Marshal(decoded)
+			require.NoError(t, err)
+			assert.Subset(t, fieldsOf(t, string(encoded)), then, "decoding loses nothing")
+
+			out := execute(t, command(dir, "grade", answer, "--format", "json"))
+			require.Equal(t, 1, out.code, out.stderr)
+			now := fieldsOf(t, out.stdout)
+			kinds := map[string]bool{}
+			for path, value := range now {
+				kinds[kindOf(path, value)] = true
+			}
+			for _, path := range slices.Sorted(maps.Keys(then)) {
+				assert.True(t, kinds[kindOf(path, then[path])], "%s no longer", kindOf(path, then[path]))
+				if !mayDiffer.MatchString(path) {
+					assert.Equal(t, then[path], now[path], path)
+				}
+			}
+			if answer == "plain" { // its third pause is 4s, with a cap of 3s
+				assert.Regexp(t, `"want_ns": 3000000000,\s+"got_ns": 4000000000,\s+"wrong": true`, out.stdout)
+			}
+		})
 	}
-	require.NoError(t, xml.Unmarshal([]byte(reportOn(t, "junit")), &got))
-	require.Len(t, got.Cases, 11)
-	assert.Nil(t, got.Cases[0].Failure)
-	failed := got.Cases[10]
-	assert.Equal(t, "retry.production cap", failed.Class+" "+failed.Name)
-	assert.Equal(t, "a pause was longer than MaxDelay", failed.Failure.Message)
-	assert.Regexp(t, `(?s)longer than MaxDelay.*1s too long.*<script>\]\]>`, failed.Failure.Text, "GitLab shows only the text")
 }
 
+func TestAnInterviewPackOfTheFirstReleaseGetsItsMark(t *testing.T) {
+	t.Parallel()
+	sheet := execute(t, command(releasedPacks(t), "grade", "scorecard", "interview", "--asked", "jitter,cap")).stdout
+	assert.Contains(t, sheet, "| Code | 39/50 | 39 of 50 points")
+	assert.Contains(t, sheet, "**72/100**")
+}
+
+// gradescopeResults is what Gradescope reads. Package report tests the formats in detail.
 type gradescopeResults struct {
 	Score            int
 	OutputFormat     string `json:"output_format"`
 	TestOutputFormat string `json:"test_output_format"`
-	Tests            []struct {
-		Name, Number, Status, Output string
-		Score                        int
-		MaxScore                     int `json:"max_score"`
-	}
+	Tests            []gradescopeTest
 }
 
-func TestGradescopeFormat(t *testing.T) {
+type gradescopeTest struct {
+	Name, Number, Status, Output string
+	Score                        int
+	MaxScore                     int `json:"max_score"`
+}
+
+func TestAReportGoesToItsFile(t *testing.T) {
 	t.Parallel()
+	dir := releasedPacks(t)
+	const args = "plain --stage core --rules cap --format gradescope --out report"
+	out := execute(t, command(dir, "grade", strings.Fields(args)...))
+	require.Equal(t, outcome{code: 1}, out)
+
 	var got gradescopeResults
-	require.NoError(t, json.Unmarshal([]byte(reportOn(t, "gradescope")), &got))
+	require.NoError(t, json.Unmarshal([]byte(readFile(t, dir, "report")), &got))
 	assert.Equal(t, 50, got.Score)
-	assert.Equal(t, "text text", got.OutputFormat+" "+got.TestOutputFormat, "the default would render a submission's HTML")
+	assert.Equal(t, "text", got.OutputFormat, "the default would render a submission's HTML")
+	assert.Equal(t, "text", got.TestOutputFormat)
 	require.Len(t, got.Tests, 11)
-	assert.Equal(t, "passed", got.Tests[0].Status)
 	failed := got.Tests[10]
-	assert.Equal(t, []string{"cap", "11", "failed"}, []string{failed.Name, failed.Number, failed.Status})
-	assert.Equal(t, []int{0, 6}, []int{failed.Score, failed.MaxScore})
 	assert.Contains(t, failed.Output, "1s too long")
-}
-
-func TestHTMLFormat(t *testing.T) {
-	t.Parallel()
-	page := reportOn(t, "html")
-	assert.Contains(t, page, "&lt;script&gt;")
-	assert.NotRegexp(t, `<script|https?:|src=`, page)
-	assert.Contains(t, page, `<i style="width:75.0%"></i><i class="over" style="width:25.0%"></i>`)
+	assert.Equal(t, gradescopeTest{"cap", "11", "failed", failed.Output, 0, 6}, failed)
 }

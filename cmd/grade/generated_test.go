@@ -32,7 +32,8 @@ func TestGeneratedTask(t *testing.T) {
 func TestGeneratedRulesPage(t *testing.T) {
 	var page strings.Builder
 	for _, group := range rules.ByStage(rules.All()) {
-		fmt.Fprintf(&page, "\n## %s, %d points\n\n| rule | points | statement | why it matters |\n| --- | --- | --- | --- |\n", group.Stage, group.Points)
+		fmt.Fprintf(&page, "\n## %s, %d points\n\n", group.Stage, group.Points)
+		page.WriteString("| rule | points | statement | why it matters |\n| --- | --- | --- | --- |\n")
 		for _, rule := range group.Rules {
 			fmt.Fprintf(&page, "| `%s` | %d | %s | %s |\n", rule.ID, rule.Points, rule.Statement, rule.Why)
 		}
@@ -41,10 +42,12 @@ func TestGeneratedRulesPage(t *testing.T) {
 }
 
 func TestGeneratedListOfPackages(t *testing.T) {
-	goldenPart(t, filepath.Join(root(t), "docs", "safety.md"), "packages", "`"+strings.Join(screen.Packages(), "` `")+"`\n")
+	list := "`" + strings.Join(screen.Packages(), "` `") + "`\n"
+	goldenPart(t, filepath.Join(root(t), "docs", "safety.md"), "packages", list)
 }
 
 func TestGeneratedReportInTheReadme(t *testing.T) {
+	t.Parallel()
 	for _, answer := range corpus.Wrong() {
 		if answer.Name == "cap/ignored" {
 			report := execute(t, command(tree{"task/retry.go": answer.Source}.write(t), "grade")).stdout

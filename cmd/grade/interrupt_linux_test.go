@@ -18,7 +18,8 @@ import (
 func processesFrom(dir string) (running []string) {
 	links, _ := filepath.Glob("/proc/*/exe")
 	for _, link := range links {
-		if program, _ := os.Readlink(link); strings.HasPrefix(program, dir) {
+		program, _ := os.Readlink(link)
+		if strings.HasPrefix(program, dir) {
 			running = append(running, link)
 		}
 	}
@@ -34,7 +35,8 @@ func TestInterruptLeavesNothingBehind(t *testing.T) {
 	cmd.Env = append(cmd.Env, "TMPDIR="+scratch)
 	cmd.Stdin = strings.NewReader(corpus.Edit("= func init() { for { println() } }").Source)
 	var stdout, stderr strings.Builder
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	require.NoError(t, cmd.Start())
 
 	// The submission is running once it prints.

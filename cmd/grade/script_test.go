@@ -31,7 +31,9 @@ func TestTranscripts(t *testing.T) {
 	values := strings.Split(succeed(t, command("", "go", append([]string{"env"}, settings...)...)), "\n")
 
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script", UpdateScripts: *update, RequireExplicitExec: true,
+		Dir:                 "testdata/script",
+		UpdateScripts:       *update,
+		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			for i, name := range settings {
 				env.Setenv(name, values[i])
@@ -48,7 +50,9 @@ func TestTranscripts(t *testing.T) {
 				}
 				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(source), 0o666))
 			},
-			"exits": exits, "watch": startWatch, "report": nextReport,
+			"exits":  exits,
+			"watch":  startWatch,
+			"report": nextReport,
 		},
 	})
 }
@@ -73,7 +77,8 @@ type watching struct {
 func startWatch(ts *testscript.TestScript, _ bool, args []string) {
 	w := ts.Value(watchKey{}).(*watching)
 	cmd := exec.Command("grade", append([]string{"watch"}, args...)...)
-	cmd.Dir, cmd.Env = ts.MkAbs("."), w.env.Vars
+	cmd.Dir = ts.MkAbs(".")
+	cmd.Env = w.env.Vars
 	stdout, err := cmd.StdoutPipe()
 	ts.Check(err)
 	ts.Check(cmd.Start())

@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"html"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -22,7 +23,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"example.com/retrykata/grader/rules"
 	"example.com/retrykata/internal/corpus"
 	"example.com/retrykata/internal/rounds/assignment"
 	"example.com/retrykata/internal/rounds/pack"
@@ -51,7 +51,7 @@ const (
 )
 
 func stubSource(t testing.TB) string {
-	task, err := pack.Task(pack.Options{Assignment: assignment.Assignment{Round: assignment.Write, Stage: rules.Polish}})
+	task, err := pack.Task(pack.Options{Assignment: assignment.Assignment{Round: assignment.Write}})
 	require.NoError(t, err)
 	return string(task["task/retry.go"])
 }
@@ -60,45 +60,41 @@ func (tr tree) tgz(t testing.TB) string {
 	var data bytes.Buffer
 	stream := gzip.NewWriter(&data)
 	archive := tar.NewWriter(stream)
-	files, err := zip.NewReader(strings.NewReader(tr.zip(t)), int64(len(tr.zip(t))))
-	require.NoError(t, err)
-	require.NoError(t, archive.AddFS(files))
+	require.NoError(t, archive.AddFS(os.DirFS(tr.write(t))))
 	require.NoError(t, archive.Close())
 	require.NoError(t, stream.Close())
 	return data.String()
 }
 
-func messyClass(t testing.TB) []enrolled {
+// messyClass has the hand-ins that a site's names and uploads must cope with.
+// Which file is the answer is for package submission to test.
+func messyClass(t testing.TB, site string) []enrolled {
 	answers := corpus.Right()
 	next := 0
 	right := func() string { // each is unlike all others
 		next++
 		return fmt.Sprintf("%s\nconst edition = %d\n", answers[next%len(answers)].Source, next)
 	}
-	zipped := func(files tree) tree { return tree{"hw.zip": files.zip(t)} }
 	wrong := corpus.Edit("- p.Attempts = 3\n+ p.Attempts = 4").Source
 	stub := stubSource(t)
 	shared := right()
 	disguised := strings.ReplaceAll(regexp.MustCompile(`\berr\b`).ReplaceAllString(shared, "oops"), "\n", "\r\n")
-	scratch := "package retry\ntype Policy int\nfunc main() {}"
-	large := "package lab\n//" + strings.Repeat("x", 2<<20)
+	demo := strings.Replace(right(), "import (", "import (\n\"net/http\"", 1) + `func main() { http.Get("") }`
 	page := "<h1>Retry</h1><p>" + strings.ReplaceAll(html.EscapeString(right()), "\n", "<br>") + "</p>"
 
-	return []enrolled{
+	// Canvas takes feedback only as a file like the one that held the answer. For Moodle it is always a page.
+	attachments := []enrolled{
 		{"Shots Sample", tree{"retry.go": right(), "screenshots.zip": tree{"a.png": "\x89PNG"}.zip(t)}, fullMarks},
 		{"Damaged Sample", tree{"retry.go": right(), "all.zip": "PK\x03\x04"}, fullMarks},
-		{"Stubcopy Sample", tree{"retry.go": right(), "retry-1.go": stub}, fullMarks},
-		{"Oldfile Sample", tree{"retry.go": right(), "retry_old.go": wrong}, fullMarks},
-		{"Scratch Sample", tree{"retry.go": right(), "main.go": scratch}, fullMarks},
-		{"Untouched Sample", zipped(tree{"task/retry.go": stub, "retry.go": right()}), fullMarks},
-		{"Large Sample", zipped(tree{"hw/retry.go": right(), "lab1/data.go": large}), fullMarks},
+		{"Zip Sample", tree{"hw.zip": tree{"task/retry.go": stub, "retry.go": right()}.zip(t)}, fullMarks},
 		{"Tarball Sample", tree{"hw.tar.gz": tree{"hw/retry.go": right()}.tgz(t)}, fullMarks},
 		{"Tgz Sample", tree{"hw.tgz": tree{"retry.go": right()}.tgz(t), "essay.pdf": "%PDF-"}, fullMarks},
-		{"Typed Sample", tree{typed: page}, fullMarks},
 		{"Fenced Sample", tree{"retry.txt": "Here:\n```go\n" + right() + "```\n"}, fullMarks},
-		{"Spaces Sample", tree{"retry.go": strings.ReplaceAll(right(), "\t", "\u00a0\u00a0")}, fullMarks},
-		{"Demo Sample", tree{"retry.go": strings.Replace(right(), "import (", "import (\n\"net/http\"", 1) +
-			"func main() { http.Get(\"\") }"}, fullMarks},
+		{"Demo Sample", tree{"retry.go": demo, "retry-1.go": stub}, fullMarks},
+	}
+	class := []enrolled{
+		{"Oldfile Sample", tree{"retry.go": right(), "retry_old.go": wrong}, fullMarks},
+		{"Typed Sample", tree{typed: page}, fullMarks},
 		{"Group_1", tree{"retry.go": right(), "2_notes.txt": "We did it together."}, fullMarks},
 		{"見本 花子", tree{"retry.go": corpus.Reference()}, fullMarks},
 		{"Twin García", tree{"retry.go": shared}, fullMarks},
@@ -113,6 +109,10 @@ func messyClass(t testing.TB) []enrolled {
 		{"Premarked Sample", tree{"retry.go": right()}, premarked},
 		{"Absent Sample", nil, absent},
 	}
+	if site == "canvas" {
+		return append(attachments, class...)
+	}
+	return class
 }
 
 // A site makes a download and an export, and imports by its own rules.
@@ -261,9 +261,10 @@ func (s site) imported(t *testing.T, download tree, export, out string) (marks m
 
 func TestFromDownloadToUpload(t *testing.T) {
 	t.Parallel()
-	class := messyClass(t)
 	for name, site := range sites {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			class := messyClass(t, name)
 			download, export := site.course(t, class)
 			dir := tree{"download.zip": download.zip(t), "export.csv": export}.write(t)
 			out := filepath.Join(dir, "marks")

@@ -28,18 +28,8 @@ func Run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
-	root := gradeCommand()
-	root.AddCommand(
-		watchCommand(),
-		explainCommand(),
-		startCommand(),
-		scorecardCommand(),
-		classCommand(),
-		gradescopeCommand(),
-		replayCommand(),
-	)
-	root.SilenceErrors, root.SilenceUsage = true, true
-	switch err := root.ExecuteContext(ctx); {
+	err := rootCommand().ExecuteContext(ctx)
+	switch {
 	case err == nil:
 		return 0
 	case errors.Is(err, errFellShort):
@@ -52,9 +42,27 @@ func Run() int {
 	return 2
 }
 
+func rootCommand() *cobra.Command {
+	root := gradeCommand()
+	root.SilenceErrors = true
+	root.SilenceUsage = true
+	root.AddCommand(
+		watchCommand(),
+		explainCommand(),
+		startCommand(),
+		scorecardCommand(),
+		classCommand(),
+		gradescopeCommand(),
+		replayCommand(),
+	)
+	return root
+}
+
+// complain prints an error, which may quote a hand-in.
 func complain(w io.Writer, err error) {
+	const longestLine = 2000
 	for line := range strings.SplitSeq(err.Error(), "\n") {
-		fmt.Fprintln(w, "grade:", result.Plain(line, 2000))
+		fmt.Fprintln(w, "grade:", result.Plain(line, longestLine))
 	}
 }
 

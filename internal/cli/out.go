@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,7 +36,11 @@ func isWork(name string) bool {
 		}
 	}
 	s, _ := submission.Load(name) // even one that does not parse
-	return s != nil && (s.HasDo() || s.Files[0].Syntax.Name.Name != "")
+	if s == nil {
+		return false
+	}
+	hasPackageClause := s.Files[0].Syntax.Name.Name != ""
+	return hasPackageClause || s.HasDo()
 }
 
 // deliver writes to the file out or, if there is none, to standard output.
@@ -83,15 +86,16 @@ func checkSealed(name string) error {
 	if err != nil {
 		return err
 	}
-	if !bytes.Equal(old, sealed(seal.ReplaceAll(old, nil))) {
+	end := bytes.LastIndex(old, []byte(sealStart))
+	if end < 0 || !bytes.Equal(old, sealed(old[:end])) {
 		return fmt.Errorf("--out %s may have notes in it, which would be lost; name another file, or remove it", name)
 	}
 	return nil
 }
 
-var seal = regexp.MustCompile(`\n<!-- as written by grade: [0-9a-f]+ -->\n$`)
+const sealStart = "\n<!-- as written by grade: "
 
 func sealed(sheet []byte) []byte {
 	sum := sha256.Sum256(sheet)
-	return fmt.Appendf(bytes.Clone(sheet), "\n<!-- as written by grade: %x -->\n", sum[:8])
+	return fmt.Appendf(bytes.Clone(sheet), "%s%x -->\n", sealStart, sum[:8])
 }

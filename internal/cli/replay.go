@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -14,11 +15,13 @@ import (
 	"example.com/retrykata/internal/rounds/assignment"
 )
 
+type replayFlags struct {
+	chosen selection
+	rule   string
+}
+
 func replayCommand() *cobra.Command {
-	var (
-		chosen selection
-		id     string
-	)
+	var flags replayFlags
 	cmd := &cobra.Command{
 		Use:   "replay [PATH]",
 		Short: "Follow a failing scenario through the answer's own lines",
@@ -30,29 +33,51 @@ Exit 0: the rule passed or, with no --rule, every graded rule did.
 Exit 1: the submission fell short.
 Exit 2: wrong usage, or the grader could not do its job.`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			path := pathOf(args)
-			grader, err := chosen.graderFor(cmd, path)
-			if err != nil {
-				return err
-			}
-			if grader.Asked().Round == assignment.Test {
-				return errors.New("the test round has no replays; for what got through, run grade")
-			}
-			if err := checkGraded(id, grader.Rules()); err != nil {
-				return err
-			}
-			r, err := gradePath(cmd.Context(), grader, path, cmd.InOrStdin())
-			if err != nil {
-				return err
-			}
-			return showReplay(cmd, r, id)
-		},
+		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, pathOf(args)) },
 	}
-	chosen.bind(cmd)
-	cmd.Flags().StringVar(&id, "rule", "", "replay the rule with this `id`, not the first one to fix")
+	flags.chosen.bind(cmd)
+	flags.chosen.bindHints(cmd)
+	cmd.Flags().StringVar(&flags.rule, "rule", "", "replay the rule with this `id`, not the first one to fix")
 	complete(cmd, "rule", rules.IDs(rules.All()))
 	return cmd
+}
+
+func (f *replayFlags) run(cmd *cobra.Command, path string) error {
+	if err := f.check(path); err != nil {
+		return err
+	}
+	grader, err := f.chosen.graderFor(cmd, path)
+	if err != nil {
+		return err
+	}
+	r, err := gradePath(cmd.Context(), grader, path, cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	passed, err := showReplay(cmd.OutOrStdout(), r, f.rule)
+	if err == nil && !passed {
+		return errFellShort
+	}
+	return err
+}
+
+// check says why there is no replay to give, whatever the answer.
+func (f *replayFlags) check(path string) error {
+	asked, _, err := f.chosen.resolve(path)
+	if err != nil {
+		return err
+	}
+	if asked.Round == assignment.Test {
+		return errors.New("the test round has no replays; for what got through, run grade")
+	}
+	if asked.Round == assignment.Fix && !f.chosen.hints {
+		return errors.New("in the fix round a replay shows where to look; to see it, add --hints")
+	}
+	graded, err := asked.Select()
+	if err != nil {
+		return err
+	}
+	return checkGraded(f.rule, graded)
 }
 
 func checkGraded(id string, graded []rules.Rule) error {
@@ -66,27 +91,18 @@ func checkGraded(id string, graded []rules.Rule) error {
 }
 
 // showReplay falls back on the report where no rule failed, as that says why.
-func showReplay(cmd *cobra.Command, r *result.Result, id string) error {
-	if first, found := r.FirstFailed(); found && id == "" {
-		id = first.ID
+func showReplay(out io.Writer, r *result.Result, id string) (passed bool, err error) {
+	rule, _ := r.FirstFailed()
+	if id != "" {
+		rule = r.Rule(id)
 	}
-	rule := r.Rule(id)
 	ran := r.Status == result.Passed || r.Status == result.Failed
-
-	var err error
-	passed := rule.Status == judge.Pass
-	if ran && rule.ID != "" {
-		if r.Pack != "" {
-			fmt.Fprintf(cmd.OutOrStdout(), "Graded as the pack asks: %s.\n\n", r.Pack)
-		}
-		err = report.Replay(cmd.OutOrStdout(), rule)
-	} else {
-		passed = r.Status == result.Passed
-		fmt.Fprint(cmd.OutOrStdout(), "There is no failing scenario to replay.\n\n")
-		err = report.Text(cmd.OutOrStdout(), r)
+	if !ran || rule.ID == "" {
+		fmt.Fprint(out, "There is no failing scenario to replay.\n\n")
+		return r.Status == result.Passed, report.Text(out, r)
 	}
-	if err == nil && !passed {
-		return errFellShort
+	if r.Pack != "" {
+		fmt.Fprintf(out, "Graded as the pack asks: %s.\n\n", r.Pack)
 	}
-	return err
+	return rule.Status == judge.Pass, report.Replay(out, rule)
 }

@@ -37,20 +37,19 @@ func (s *selection) bindWithoutPack(cmd *cobra.Command) {
 	complete(cmd, "rules", rules.IDs(rules.All()))
 }
 
+// bindHints adds --hints, for the commands whose reports go to the candidate as they are.
+// The others get whole results: watch keeps hints back until a key asks, and a scorecard is the interviewer's.
+func (s *selection) bindHints(cmd *cobra.Command) {
+	s.offersHints = true
+	cmd.Flags().BoolVar(&s.hints, "hints", false, "in the fix round, show lines and hints too")
+}
+
 func (s *selection) namesRules() bool { return s.stage != "" || len(s.ids) > 0 }
 
 // resolve returns what is asked, and the pack that was followed, if any. Flags override
 // a pack. answer is the path around which to look for one, or "" if a hand-in may not choose.
 func (s *selection) resolve(answer string) (asked assignment.Assignment, pack *assignment.Pack, err error) {
-	switch {
-	case s.pack != "":
-		pack, err = assignment.Open(s.pack)
-	case answer != "" && answer != "-":
-		pack, err = assignment.Around(answer)
-		if err != nil && s.namesRules() {
-			err = nil // the flags say enough without it
-		}
-	}
+	pack, err = s.findPack(answer)
 	if err != nil {
 		return asked, nil, err
 	}
@@ -71,6 +70,21 @@ func (s *selection) resolve(answer string) (asked assignment.Assignment, pack *a
 	return asked, pack, err
 }
 
+// findPack returns nil if there is none to follow.
+func (s *selection) findPack(answer string) (*assignment.Pack, error) {
+	if s.pack != "" {
+		return assignment.Open(s.pack)
+	}
+	if answer == "" || answer == stdinPath {
+		return nil, nil
+	}
+	pack, err := assignment.Around(answer)
+	if err != nil && s.namesRules() {
+		return nil, nil //nolint:nilerr // the flags say enough without it
+	}
+	return pack, err
+}
+
 // grader follows only the flags.
 func (s *selection) grader(cmd *cobra.Command) (*grading.Grader, error) { return s.graderFor(cmd, "") }
 
@@ -81,9 +95,10 @@ func (s *selection) graderFor(cmd *cobra.Command, answer string) (*grading.Grade
 		return nil, err
 	}
 	grader, err := grading.New(cmd.Context(), asked, cmd.ErrOrStderr())
-	if err == nil {
-		grader.FromPack = pack != nil
-		grader.Hints = s.hints || !s.offersHints
+	if err != nil {
+		return nil, err
 	}
-	return grader, err
+	grader.FromPack = pack != nil
+	grader.Hints = s.hints || !s.offersHints
+	return grader, nil
 }

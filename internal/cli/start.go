@@ -66,7 +66,8 @@ func (f *startFlags) asked() (assignment.Assignment, error) {
 	if err != nil || !f.interview {
 		return asked, err
 	}
-	if asked.Round != assignment.Write || asked.Stage != "" && asked.Stage != rules.Core || len(asked.Rules) > 0 {
+	otherStage := asked.Stage != "" && asked.Stage != rules.Core
+	if asked.Round != assignment.Write || otherStage || len(asked.Rules) > 0 {
 		return asked, errors.New("--interview is the core stage with things left to be asked; " +
 			"leave --round, --stage and --rules out")
 	}

@@ -22,14 +22,15 @@ func watchCommand() *cobra.Command {
 }
 
 func runWatch(cmd *cobra.Command, chosen *selection, path string) error {
-	if path == "-" {
+	if path == stdinPath {
 		return errors.New("standard input cannot be watched; name a file or folder")
 	}
 	ctx, quit := context.WithCancel(cmd.Context())
 	defer quit()
 	view := &watch.View{Out: cmd.OutOrStdout(), Quit: quit}
 	cmd.SetContext(ctx)
-	if keyboard := watch.OpenKeyboard(view.Press); keyboard != nil {
+	keyboard := watch.OpenKeyboard(view.Press)
+	if keyboard != nil {
 		defer keyboard.Restore()
 		view.UseKeys(keyboard.Screen)
 		cmd.SetErr(keyboard.Screen)

@@ -7,13 +7,14 @@ import (
 )
 
 const (
-	half   = 50
-	wanted = 3 // questions
+	half   = 50 // of the mark
+	wanted = 3  // questions, for all of their half
 )
 
 type topic struct {
-	Name, Question string
-	StandIn        bool
+	Name     string
+	Question string
+	StandIn  bool // it counts in place of one that the brief leaves out
 }
 
 var topics = []topic{
@@ -40,8 +41,10 @@ type Asked struct{ names []string }
 func ParseAsked(names []string) (*Asked, error) {
 	asked := &Asked{}
 	for _, name := range names {
-		if name = strings.TrimSpace(name); !slices.Contains(Names(), name) {
-			return nil, fmt.Errorf("unknown question %q in --asked; the valid ones are %s", name, strings.Join(Names(), ", "))
+		name = strings.TrimSpace(name)
+		if !slices.Contains(Names(), name) {
+			valid := strings.Join(Names(), ", ")
+			return nil, fmt.Errorf("unknown question %q in --asked; the valid ones are %s", name, valid)
 		}
 		if name != "none" && !asked.Has(name) {
 			asked.names = append(asked.names, name)
@@ -59,4 +62,5 @@ func (a *Asked) Count() int { return min(len(a.names), wanted) }
 // Mark is the questions' half of the mark.
 func (a *Asked) Mark() int { return share(a.Count(), wanted) }
 
+// share scales to half of the mark, and rounds.
 func share(got, most int) int { return (half*got + most/2) / most }

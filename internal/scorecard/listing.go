@@ -42,7 +42,7 @@ func (s Sheet) Listings() (listings []listing) {
 
 func numbered(number int, line string, marks []string) string {
 	const longest = 200
-	code := result.Plain(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "), longest)
+	code := result.PlainCode(strings.TrimRight(line, "\r\n"), longest)
 	if len(marks) == 0 {
 		return strings.TrimRight(fmt.Sprintf("  %3d  %s", number, code), " ") + "\n"
 	}

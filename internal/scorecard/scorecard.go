@@ -1,23 +1,16 @@
 // Package scorecard writes the interviewer's sheet: a reading of how the code
 // behaves, half a mark for the code and half for the questions asked before
-// writing it, and what is needed for a debrief.
+// writing it, and what is needed for a debrief. The test and fix rounds leave
+// nothing to be asked, so there the code is the whole mark.
 package scorecard
 
 import (
-	_ "embed"
-	"fmt"
-	"io"
-	"regexp"
 	"slices"
-	"strings"
-	"text/template"
 
 	"example.com/retrykata/grader/judge"
 	"example.com/retrykata/grader/rules"
-	"example.com/retrykata/internal/grading/report"
 	"example.com/retrykata/internal/grading/result"
 	"example.com/retrykata/internal/grading/submission"
-	"example.com/retrykata/internal/rounds/assignment"
 )
 
 // A Sheet is what a scorecard is made from.
@@ -69,44 +62,4 @@ func (s Sheet) FollowUps() (questions []followUp) {
 		}
 	}
 	return append(questions, followUp{Question: idempotency})
-}
-
-//go:embed sheet.md.tmpl
-var layout string
-
-var (
-	markup    = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~#]|://")
-	backticks = regexp.MustCompile("`+")
-)
-
-// fenced makes a block that nothing in the text can close.
-func fenced(language, text string) string {
-	fence := "```"
-	for _, run := range backticks.FindAllString(text, -1) {
-		if len(run) >= len(fence) {
-			fence = run + "`"
-		}
-	}
-	return fmt.Sprintf("%s%s\n%s\n%s", fence, language, strings.TrimRight(text, "\n"), fence)
-}
-
-// Write writes the sheet, in Markdown.
-func (s Sheet) Write(w io.Writer) error {
-	layout := layout
-	if s.Round == assignment.Test {
-		layout = testsLayout
-	}
-	if s.Fix != nil {
-		layout = fixLayout
-	}
-	page, err := template.New("").Funcs(template.FuncMap{
-		"plain":    func(text string) string { return markup.ReplaceAllString(text, `\$0`) },
-		"fenced":   fenced,
-		"headline": report.Headline,
-		"failure":  report.Failure,
-	}).Parse(layout)
-	if err != nil {
-		return err
-	}
-	return page.Execute(w, s)
 }

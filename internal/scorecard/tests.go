@@ -1,10 +1,5 @@
 package scorecard
 
-import _ "embed"
-
-//go:embed tests.md.tmpl
-var testsLayout string
-
 // A tally is how many of the faults the tests caught.
 type tally struct{ Caught, Of int }
 

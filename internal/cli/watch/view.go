@@ -70,16 +70,16 @@ func (v *View) Press(key byte) {
 		v.shown.Hints++
 		v.shown.List = false
 		v.shown.Replay = false
-		v.draw()
 	case 'l':
 		v.shown.List = !v.shown.List
 		v.shown.Replay = false
-		v.draw()
 	case 'r':
 		v.shown.Replay = !v.shown.Replay
 		v.shown.List = false
-		v.draw()
+	default:
+		return
 	}
+	v.draw()
 }
 
 // A screen that cannot be written to is no reason to stop watching.

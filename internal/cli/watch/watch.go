@@ -107,7 +107,8 @@ func (w *watcher) versionOf(s *submission.Submission, err error) string {
 	for _, file := range s.Files {
 		// A save that changes nothing is still a request to grade.
 		for _, name := range []string{w.path, filepath.Join(w.path, file.Name)} {
-			if info, err := os.Stat(name); err == nil && !info.IsDir() {
+			info, err := os.Stat(name)
+			if err == nil && !info.IsDir() {
 				version += fmt.Sprint(name, info.ModTime().UnixNano())
 			}
 		}

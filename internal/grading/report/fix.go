@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/fatih/color"
 
@@ -26,69 +25,82 @@ func counted(n int, noun string) string {
 	return fmt.Sprint(n, " ", noun, "s")
 }
 
+// statusOf returns the status that a ticket is shown with.
+func statusOf(ticket result.Ticket) judge.Status {
+	switch ticket.State {
+	case result.Closed:
+		return judge.Pass
+	case result.Open:
+		return judge.Fail
+	}
+	return judge.Blocked
+}
+
+// broken returns the newly broken rules, each with just what goes wrong in it.
+func broken(r *result.Result) (marks []result.Rule) {
+	for _, id := range r.Fix.Broken {
+		mark := r.Rule(id)
+		mark.Scenario = nil
+		marks = append(marks, mark)
+	}
+	return marks
+}
+
+// disclosed returns as much of the rules to fix as a candidate of the fix round is shown.
+func disclosed(r *result.Result) []result.Rule {
+	if r.Fix.Hints {
+		return r.ToFix()
+	}
+	return broken(r)
+}
+
 // tickets stands where other rounds have the score by stage.
 func (s *sheet) tickets(r *result.Result) {
-	status := map[result.TicketState]judge.Status{result.Open: judge.Fail, result.Closed: judge.Pass}
+	s.line()
 	for _, ticket := range r.Fix.Tickets {
-		label := s.paint(fmt.Sprintf("Ticket %d, %s:", ticket.Number, ticket.State), color.Bold)
-		s.wrap(fmt.Sprintf("%s %s ", s.mark(status[ticket.State]), label), len(margin), ticket.Text)
+		s.ticket(ticket)
 	}
-	if len(r.Fix.Broken) == 0 {
-		return
+	if len(r.Fix.Broken) > 0 {
+		s.heading("Newly broken")
 	}
-	s.heading("Newly broken")
-	for _, id := range r.Fix.Broken {
-		rule := r.Rule(id)
-		rule.Scenario = nil
+	for _, rule := range broken(r) {
 		s.rule(rule)
 	}
 }
 
+func (s *sheet) ticket(ticket result.Ticket) {
+	label := s.paint(fmt.Sprintf("Ticket %d, %s:", ticket.Number, ticket.State), color.Bold)
+	s.wrap(s.mark(statusOf(ticket))+" "+label+" ", len(margin), ticket.Text)
+}
+
 // fixText goes on from the summary.
-func (s *sheet) fixText(w io.Writer, r *result.Result) error {
+func (s *sheet) fixText(r *result.Result) {
 	open := r.ToFix()
-	if !r.Fix.Hints && len(open) > 0 {
+	if len(open) == 0 {
+		return
+	}
+	if !r.Fix.Hints {
 		s.line()
 		s.line("For the failing scenarios, lines and hints, add --hints")
-		return s.send(w)
+		return
 	}
 	for _, rule := range open {
-		if rule.Status == judge.Fail || rule.MaxPoints > 0 {
-			s.inFull(r, rule)
+		if rule.Status == judge.Fail || rule.MaxPoints > 0 { // the summary has said all about the others
+			s.underItsTicket(r.Fix, rule)
 		}
 	}
-	if len(open) > 0 {
-		s.line()
-		s.line("More hints: ", Command(), " explain ", open[0].ID)
-	}
-	return s.send(w)
+	s.line()
+	s.moreHints(open[0].ID)
 }
 
-// fixProgress goes on from the summary. The first hint that is asked for is the next rule in full.
-func (s *sheet) fixProgress(w io.Writer, p Progress) error {
-	if p.List {
-		s.line()
-		s.oneLiners(p.Now.WithoutHints().Rules)
-		return s.send(w)
-	}
-	if p.Before != nil && len(p.Now.Problems) == 0 {
-		s.changes(p.Before, p.Now)
-	}
-	open := p.Now.ToFix()
-	if len(open) > 0 && p.Hints > 0 {
-		s.inFull(p.Now, open[0])
-		s.furtherHints(open[0], p.Hints-1)
-	}
-	return s.send(w)
-}
-
-func (s *sheet) inFull(r *result.Result, rule result.Rule) {
-	title := "What broke"
-	for _, ticket := range r.Fix.Tickets {
+// underItsTicket writes a rule in full.
+func (s *sheet) underItsTicket(fix *result.Fix, rule result.Rule) {
+	heading := "What broke"
+	for _, ticket := range fix.Tickets {
 		if ticket.Rule == rule.ID {
-			title = fmt.Sprint("Ticket ", ticket.Number)
+			heading = fmt.Sprint("Ticket ", ticket.Number)
 		}
 	}
-	s.heading(title)
+	s.heading(heading)
 	s.rule(rule)
 }

@@ -1,4 +1,3 @@
-// Package report writes a result for a person or another system.
 package report
 
 import (
@@ -10,13 +9,18 @@ import (
 	"strings"
 
 	"example.com/retrykata/internal/grading/result"
-	"example.com/retrykata/internal/grading/submission"
 )
 
 // A Format writes a result.
 type Format func(io.Writer, *result.Result) error
 
-var formats = map[string]Format{"text": Text, "json": JSON, "junit": junit, "gradescope": gradescope, "html": HTML}
+var formats = map[string]Format{
+	"text":       Text,
+	"json":       JSON,
+	"junit":      junit,
+	"gradescope": gradescope,
+	"html":       func(w io.Writer, r *result.Result) error { return Feedback(w, r, "") },
+}
 
 // Names lists the formats.
 func Names() []string { return slices.Sorted(maps.Keys(formats)) }
@@ -37,29 +41,4 @@ func writeJSON[T any](w io.Writer, value T) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
-}
-
-// Headline sums a result up in a few words.
-func Headline(r *result.Result) string {
-	if r.Fix != nil && r.Reading != nil {
-		return fixHeadline(r.Fix)
-	}
-	if r.Status == result.Passed && len(r.Unchecked) > 0 {
-		return "every rule that could be checked passed"
-	}
-	if r.Status == result.BuildFailed && len(r.Problems) > 0 {
-		switch first := r.Problems[0]; {
-		case strings.HasPrefix(first.Message, submission.OtherSignature):
-			return "Do has another signature"
-		case first.Line == 0:
-			return "it could not be run"
-		}
-	}
-	return map[result.Status]string{
-		result.Passed:      "every rule passed",
-		result.Failed:      "not there yet",
-		result.NotStarted:  "not started",
-		result.BuildFailed: "it does not compile",
-		result.Refused:     "refused",
-	}[r.Status]
 }

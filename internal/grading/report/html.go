@@ -15,7 +15,7 @@ import (
 //go:embed pages
 var pageFiles embed.FS
 
-// Parts returns what all pages are built from: the templates head, problem, scenario and lines, and their functions.
+// Parts returns what a page is built from: the templates in pages/parts.html, and their functions.
 func Parts() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"bars":      bars,
@@ -23,6 +23,7 @@ func Parts() *template.Template {
 		"stepPlace": stepPlace,
 		"place":     place,
 		"headline":  Headline,
+		"disclosed": disclosed,
 		"percent":   func(share float64) string { return fmt.Sprintf("%.1f", 100*share) },
 		"lines":     func(text string) []string { return strings.Split(text, `\n`) }, // result.Plain's line break
 		"brief":     func(text string) bool { return columns(text) <= widestCell },
@@ -42,10 +43,8 @@ type feedback struct {
 	StudentID string
 }
 
-// HTML writes a page that stands alone and is fit to send to the submission's author.
-func HTML(w io.Writer, r *result.Result) error { return Feedback(w, r, "") }
-
-// Feedback is HTML for a student, whose id tells them from a namesake.
+// Feedback writes a page that stands alone and is fit to send to the submission's
+// author. The id, which may be empty, tells a student from a namesake.
 func Feedback(w io.Writer, r *result.Result, studentID string) error {
 	return feedbackPage().ExecuteTemplate(w, "feedback.html", feedback{r, studentID})
 }

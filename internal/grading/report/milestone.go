@@ -19,7 +19,7 @@ func (s *sheet) milestone(r *result.Result) {
 	for done < len(groups) && finished(r, groups[done]) {
 		done++
 	}
-	if r.Round != assignment.Write || done == 0 {
+	if r.Round != assignment.Write || done == 0 || s.brief {
 		return
 	}
 	s.line()

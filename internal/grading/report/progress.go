@@ -20,40 +20,72 @@ type Progress struct {
 	Replay bool // of the first failure, in its place
 }
 
+// footerRows is what watch needs below a Progress: its keys, and the cursor.
+const footerRows = 3
+
 // Write replaces the screen or, in a log, draws a line first.
 func (p Progress) Write(w io.Writer) error {
 	s := newSheet(w)
+	top := strings.Repeat("─", width) + "\n"
 	if IsTerminal(w) {
-		s.WriteString("\x1b[H\x1b[2J") // clear the screen
-	} else {
-		s.line(strings.Repeat("─", width))
+		top = "\x1b[H\x1b[2J"
 	}
+	s.progressWithin(windowRows(w), top, p)
+	return s.send(w)
+}
+
+func (s *sheet) progressWithin(rows int, top string, p Progress) {
+	draw := func() {
+		s.WriteString(top)
+		s.progress(p)
+	}
+	if rows == 0 || p.Now.Status != result.Failed {
+		draw()
+		return
+	}
+	s.fit(rows-footerRows, draw)
+}
+
+func (s *sheet) progress(p Progress) {
 	s.summary(p.Now)
-	if failed, found := p.Now.FirstFailed(); found && p.Replay && failed.Faults == nil {
+	failed, found := p.Now.FirstFailed()
+	replay := p.Replay && found && failed.Faults == nil // the test round has none
+	keptBack := p.Now.Fix != nil && p.Hints == 0 && len(p.Now.FixOrder) > 0
+	switch {
+	case keptBack && (replay || p.List):
 		s.line()
-		if err := s.send(w); err != nil {
-			return err
-		}
-		return Replay(w, failed)
-	}
-	if p.Now.Fix != nil {
-		return s.fixProgress(w, p)
-	}
-	if p.List {
+		s.line("That would show where to look. To ask for a hint, press h first.")
+	case replay:
+		s.line()
+		s.replay(failed)
+	case p.List && p.Now.Fix != nil: // one hint does not give every ticket's line away
+		s.line()
+		s.oneLiners(p.Now.WithoutHints().Rules)
+	case p.List:
 		s.line()
 		s.oneLiners(p.Now.Rules)
-		return s.send(w)
+	default:
+		if p.Before != nil && len(p.Now.Problems) == 0 {
+			s.changes(p.Before, p.Now)
+		}
+		s.milestone(p.Now)
+		s.next(p.Now, p.Hints)
 	}
-	if p.Before != nil && len(p.Now.Problems) == 0 {
-		s.changes(p.Before, p.Now)
-	}
-	s.milestone(p.Now)
-	if open := p.Now.ToFix(); len(open) > 0 {
+}
+
+// next writes the first rule to fix. In the fix round, that in itself is the first hint.
+func (s *sheet) next(r *result.Result, hints int) {
+	open := r.ToFix()
+	switch {
+	case len(open) == 0:
+	case r.Fix == nil:
 		s.heading("Next")
 		s.rule(open[0])
-		s.furtherHints(open[0], p.Hints)
+		s.furtherHints(open[0], hints)
+	case hints > 0:
+		s.underItsTicket(r.Fix, open[0])
+		s.furtherHints(open[0], hints-1)
 	}
-	return s.send(w)
 }
 
 // furtherHints goes on from the first hint, which a result holds in the form that fits best.
@@ -64,7 +96,7 @@ func (s *sheet) furtherHints(mark result.Rule, count int) {
 	}
 	further := rule.Hints[1:]
 	for _, hint := range further[:min(count, len(further))] {
-		s.wrap(margin+s.paint("hint: ", color.FgCyan), len(margin)+6, hint)
+		s.hint(margin, hint)
 	}
 	if count > len(further) {
 		s.line(margin, "That was the last hint.")

@@ -15,7 +15,12 @@ import (
 // Replay writes one rule's failing scenario, step by step through the answer's own lines.
 func Replay(w io.Writer, rule result.Rule) error {
 	s := newSheet(w)
-	lead := s.mark(rule.Status) + " " + s.paint(rule.ID, color.Bold) + "  "
+	s.replay(rule)
+	return s.send(w)
+}
+
+func (s *sheet) replay(rule result.Rule) {
+	lead := s.title(rule)
 	switch rule.Status {
 	case judge.Pass:
 		s.wrap(lead, len(margin), "passed, so there is nothing to replay")
@@ -23,22 +28,20 @@ func Replay(w io.Writer, rule result.Rule) error {
 		s.wrap(lead, len(margin), "has no failing scenario to replay, as it is blocked: "+rule.Message)
 	default:
 		s.wrap(lead, len(margin), rule.Message)
-		s.replay(rule)
+		s.replayFailure(rule)
 	}
-	return s.send(w)
 }
 
-func (s *sheet) replay(rule result.Rule) {
+func (s *sheet) replayFailure(rule result.Rule) {
 	if rule.Scenario != nil {
-		s.fill(margin, len(margin)+2, strings.SplitAfter(rule.Scenario.Policy, ", "))
-		s.wrap(margin, len(margin), rule.Scenario.Story)
+		s.setting(rule.Scenario)
 	}
 	s.line()
 	if rule.Replay == nil {
 		s.line("This run could not be recorded step by step.")
 	} else {
 		if rule.Replay.Note != "" {
-			s.wrap(s.paint("Note: ", color.FgYellow), 2, rule.Replay.Note)
+			s.note(rule.Replay.Note)
 			s.line()
 		}
 		s.steps(rule.Replay.Steps)
@@ -56,7 +59,7 @@ const (
 )
 
 func (s *sheet) steps(steps []result.Step) {
-	timeWidth, placeWidth := 0, 0
+	var timeWidth, placeWidth int
 	for _, step := range steps {
 		timeWidth = max(timeWidth, columns(step.Time))
 		placeWidth = max(placeWidth, columns(stepPlace(step)))
@@ -72,7 +75,8 @@ func (s *sheet) steps(steps []result.Step) {
 		if step.Marked {
 			mark = s.paint("▸", color.FgRed)
 		}
-		s.step(when+" "+mark+" "+s.paint(pad(stepPlace(step), placeWidth), color.Faint)+"  ", step)
+		where := s.paint(pad(stepPlace(step), placeWidth), color.Faint)
+		s.step(when+" "+mark+" "+where+"  ", step)
 	}
 }
 
@@ -85,11 +89,9 @@ func (s *sheet) step(lead string, step result.Step) {
 	code := lead + clip(step.Source, width-indent)
 	beside := pad(code+"  ", noteColumn)
 	note := step.Note
-	if step.Wrong != "" {
-		note = strings.TrimSpace(note + "  ← " + step.Wrong)
-	}
 	style := color.FgCyan
 	if step.Wrong != "" {
+		note = strings.TrimSpace(note + "  ← " + step.Wrong)
 		style = color.FgRed
 	}
 	below := strings.Repeat(" ", max(min(noteColumn, width-columns(note)), indent+2))
@@ -111,5 +113,3 @@ func stepPlace(step result.Step) string {
 	}
 	return fmt.Sprint(clip(path.Base(step.File), mostPlace), ":", step.Line)
 }
-
-func pad(text string, to int) string { return text + strings.Repeat(" ", max(to-columns(text), 0)) }

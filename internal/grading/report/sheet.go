@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/fatih/color"
-	"github.com/rivo/uniseg"
-	"golang.org/x/term"
 
 	"example.com/retrykata/internal/grading/result"
 )
@@ -18,15 +16,13 @@ const width = 80
 type sheet struct {
 	strings.Builder
 	coloured bool
+	brief    bool // only the score and the next thing to fix are written out
+	dropped  int  // how many of a rule's lines, the least telling first, are left out
 }
+
+const margin = "    " // of what stands below a rule's first line
 
 func newSheet(w io.Writer) *sheet { return &sheet{coloured: IsTerminal(w) && !color.NoColor} }
-
-// IsTerminal reports whether a person is watching w.
-func IsTerminal(w io.Writer) bool {
-	file, ok := w.(interface{ Fd() uintptr })
-	return ok && term.IsTerminal(int(file.Fd()))
-}
 
 func (s *sheet) paint(text string, style color.Attribute) string {
 	if !s.coloured || text == "" {
@@ -41,6 +37,20 @@ func (s *sheet) line(parts ...string) {
 	s.WriteString(result.Uncommanded(strings.TrimRight(strings.Join(parts, ""), " ")) + "\n")
 }
 
+func (s *sheet) heading(text string) {
+	s.line()
+	s.line(s.paint(text, color.Bold))
+}
+
+// quote writes text line by line, behind a bar.
+func (s *sheet) quote(text string, indent int) {
+	for line := range strings.SplitSeq(text, "\n") {
+		for _, part := range chop(line, width-indent-2) {
+			s.line(strings.Repeat(" ", indent), s.paint("│ ", color.Faint), part)
+		}
+	}
+}
+
 // wrap writes text after a lead, and goes on below it at the given indent.
 func (s *sheet) wrap(lead string, indent int, text string) {
 	s.fill(lead, indent, strings.SplitAfter(text, " "))
@@ -48,49 +58,31 @@ func (s *sheet) wrap(lead string, indent int, text string) {
 
 // fill is wrap for pieces that should each stay on one line.
 func (s *sheet) fill(lead string, indent int, pieces []string) {
-	line, used := lead, columns(lead)
-	fresh := true
+	line := lead
+	used := columns(lead)
+	empty := true // the line has no piece yet
 	for _, piece := range pieces {
 		for _, part := range chop(piece, width-indent) {
-			if used+columns(strings.TrimRight(part, " ")) > width && (!fresh || used > indent) {
+			fits := used+columns(strings.TrimRight(part, " ")) <= width
+			breakHelps := !empty || used > indent
+			if !fits && breakHelps {
 				s.line(line)
-				line, used = strings.Repeat(" ", indent), indent
+				line = strings.Repeat(" ", indent)
+				used = indent
 			}
-			line, used, fresh = line+part, used+columns(part), false
+			line += part
+			used += columns(part)
+			empty = false
 		}
 	}
 	s.line(line)
 }
 
-// clip cuts text down to the given width.
-func clip(text string, most int) string {
-	if columns(text) <= most {
-		return text
-	}
-	return strings.TrimRight(chop(text, max(most-1, 1))[0], " ") + "…"
-}
-
-// chop cuts text into parts of at most the given width.
-func chop(text string, most int) (parts []string) {
-	part, used := "", 0
-	for clusters := uniseg.NewGraphemes(text); clusters.Next(); {
-		if used+clusters.Width() > most && clusters.Str() != " " {
-			parts, part, used = append(parts, part), "", 0
-		}
-		part, used = part+clusters.Str(), used+clusters.Width()
-	}
-	return append(parts, part)
-}
-
-// columns is the width of text on a terminal, not counting our own colours.
-func columns(text string) (n int) {
-	for i, part := range strings.Split(text, "\x1b[") {
-		if i > 0 {
-			_, part, _ = strings.Cut(part, "m")
-		}
-		n += uniseg.StringWidth(part)
-	}
-	return n
+// plain returns what write puts on a sheet without colour.
+func plain(write func(*sheet)) string {
+	var s sheet
+	write(&s)
+	return s.String()
 }
 
 func (s *sheet) send(w io.Writer) error {

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/fatih/color"
 
@@ -16,23 +15,19 @@ const (
 	mostQuoted = 5
 )
 
-// testsText is Text for the test round. What was caught comes last, as it asks for nothing.
-func testsText(w io.Writer, r *result.Result) error {
-	s := newSheet(w)
-	s.summary(r)
-	open := r.ToFix()
-	if len(open) > 0 {
-		s.heading("Catch this first")
-		s.rule(open[0])
+// testsText goes on from the summary. What was caught comes last, as it asks for nothing.
+func (s *sheet) testsText(r *result.Result) {
+	if len(r.FixOrder) > 0 {
+		s.firstAndRest("Catch this first", r)
 	}
-	if len(open) > 1 {
-		s.heading("Then")
-		s.oneLiners(open[1:])
+	if s.brief {
+		return
+	}
+	if len(r.FixOrder) > 1 {
 		s.line()
-		s.line("Any rule in full, with hints: add --rules ", open[1].ID)
+		s.line("Any rule in full, with hints: add --rules ", r.FixOrder[1])
 	}
 	s.catches(r)
-	return s.send(w)
 }
 
 // catches says which test caught what.
@@ -71,7 +66,7 @@ func (s *sheet) faults(rule result.Rule) {
 			continue
 		}
 		s.wrap(margin+s.mark(judge.Fail)+" ", indent, fault.Symptom)
-		s.wrap(margin+"  "+s.paint("hint: ", color.FgCyan), indent+6, fault.Hint)
+		s.hint(margin+"  ", fault.Hint)
 	}
 }
 

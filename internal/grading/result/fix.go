@@ -1,13 +1,6 @@
 package result
 
-import (
-	"fmt"
-	"slices"
-	"strconv"
-	"strings"
-
-	"example.com/retrykata/internal/rounds/fix/change"
-)
+import "example.com/retrykata/internal/rounds/fix/change"
 
 // A Fix is what the fix round adds to a result.
 type Fix struct {
@@ -47,14 +40,6 @@ func (f *Fix) Closed() int {
 	return count
 }
 
-// Worth shows a rule's points: "0/6", or "-6" for one that can only cost them.
-func (r Rule) Worth() string {
-	if r.MaxPoints == 0 {
-		return strconv.Itoa(r.Points)
-	}
-	return fmt.Sprint(r.Points, "/", r.MaxPoints)
-}
-
 // Handout identifies the pack of a fix round's result. It is empty in other rounds.
 func (r *Result) Handout() string {
 	if r.Fix == nil {
@@ -78,26 +63,4 @@ func (r *Result) WithoutHints() *Result {
 		})
 	}
 	return &bare
-}
-
-// maxDiffLines has room for a rewrite of the whole file.
-const maxDiffLines = 500
-
-// tame covers the tickets too, since a hand-in can bring its own pack.
-func (f *Fix) tame() {
-	if f == nil {
-		return
-	}
-	for i := range f.Tickets {
-		f.Tickets[i].Text = Plain(f.Tickets[i].Text, long)
-	}
-	if f.Change == nil {
-		return
-	}
-	if len(f.Change.Diff) > maxDiffLines {
-		f.Change.Diff = slices.Concat(f.Change.Diff[:maxDiffLines], []string{"…"})
-	}
-	for i, line := range f.Change.Diff {
-		f.Change.Diff[i] = Plain(strings.ReplaceAll(line, "\t", "    "), short)
-	}
 }

@@ -4,9 +4,15 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-
-	"example.com/retrykata/internal/grading/submission"
 )
+
+// unsafeToShow are the letters that move the cursor, turn text round or break a line, or that XML does not allow.
+var unsafeToShow = []*unicode.RangeTable{
+	unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point,
+}
+
+// logCommands escapes what CI logs take for a command anywhere in a line.
+var logCommands = strings.NewReplacer("##[", `#\#[`, "##vso[", `#\#vso[`)
 
 // Plain makes a stranger's text safe to show: one line of valid UTF-8, of about
 // limit bytes at most, with control characters written out as escapes.
@@ -20,14 +26,18 @@ func Plain(text string, limit int) string {
 		switch {
 		case r == '\t':
 			plain.WriteByte(' ')
-		case unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point):
+		case unicode.In(r, unsafeToShow...):
 			plain.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		default:
 			plain.WriteRune(r)
 		}
 	}
-	// CI logs take these for commands anywhere in a line.
-	return Uncommanded(strings.NewReplacer("##[", `#\#[`, "##vso[", `#\#vso[`).Replace(plain.String()))
+	return Uncommanded(logCommands.Replace(plain.String()))
+}
+
+// PlainCode is Plain for a line of source, which keeps its indent.
+func PlainCode(line string, limit int) string {
+	return Plain(strings.ReplaceAll(line, "\t", "    "), limit)
 }
 
 // Uncommanded escapes a line that starts with ::, which a CI log obeys even if it is indented.
@@ -36,59 +46,4 @@ func Uncommanded(line string) string {
 		return strings.Replace(line, "::", `\::`, 1)
 	}
 	return line
-}
-
-const (
-	maxProblems    = 10
-	maxOutputLines = 8
-	short, long    = 160, 400
-)
-
-// Tame applies Plain to all in r that came from the submission, and bounds its size.
-func (r *Result) Tame() {
-	r.Submission.Name = Plain(r.Submission.Name, long)
-	for i, name := range r.Submission.Files {
-		r.Submission.Files[i] = Plain(name, short)
-	}
-	r.Submission.PassedOver = tameProblems(r.Submission.PassedOver, maxProblems)
-	if r.Reading != nil {
-		r.Reading.FirstExample.Breakdown = Plain(r.Reading.FirstExample.Breakdown, long)
-	}
-	r.tameTests()
-	r.Fix.tame()
-	r.Problems = tameProblems(r.Problems, maxProblems)
-	r.Sources = tameSources(r.Sources)
-	for i := range r.Rules {
-		rule := &r.Rules[i]
-		rule.Message = Plain(rule.Message, long)
-		rule.Lines = tameProblems(rule.Lines, MaxLines)
-		rule.Replay.tame()
-		if rule.Scenario == nil {
-			continue
-		}
-		for j, row := range rule.Scenario.Timeline {
-			rule.Scenario.Timeline[j].Want, rule.Scenario.Timeline[j].Got = Plain(row.Want, short), Plain(row.Got, short)
-		}
-		rule.Scenario.Output = tameOutput(rule.Scenario.Output)
-	}
-}
-
-func tameProblems(problems []submission.Problem, most int) (tame []submission.Problem) {
-	for _, p := range problems[:min(len(problems), most)] {
-		p.File, p.Source, p.Message = Plain(p.File, short), Plain(p.Source, short), Plain(p.Message, long)
-		tame = append(tame, p)
-	}
-	return tame
-}
-
-func tameOutput(output string) string {
-	var lines []string
-	for line := range strings.Lines(output) {
-		if len(lines) == maxOutputLines {
-			lines = append(lines, "…")
-			break
-		}
-		lines = append(lines, Plain(strings.TrimSuffix(line, "\n"), 100))
-	}
-	return strings.Join(lines, "\n")
 }

@@ -8,9 +8,8 @@ import (
 
 // Bounds on what is shown of an answer's own code.
 const (
-	MaxLines  = 5  // for a rule
-	MaxSteps  = 48 // in a replay
-	maxSource = 48 << 10
+	MaxLines = 5  // for a rule
+	MaxSteps = 48 // in a replay
 )
 
 // A Replay is a failing scenario, played again through the answer's own lines.
@@ -41,37 +40,4 @@ type Source struct {
 // SourceOf returns a file as it was graded. Result.Tame bounds it.
 func SourceOf(file *submission.File) Source {
 	return Source{File: file.Name, Lines: strings.Split(strings.TrimRight(file.Text, "\n"), "\n")}
-}
-
-func (r *Replay) tame() {
-	if r == nil {
-		return
-	}
-	r.Note = Plain(r.Note, long)
-	r.Steps = r.Steps[:min(len(r.Steps), MaxSteps)]
-	for i := range r.Steps {
-		step := &r.Steps[i]
-		for _, text := range []*string{&step.File, &step.Source, &step.Note, &step.Wrong} {
-			*text = Plain(*text, short)
-		}
-	}
-}
-
-func tameSources(sources []Source) (tame []Source) {
-	const perLine = 16 // so that empty lines count too
-	room := maxSource
-	for _, source := range sources {
-		kept := Source{File: Plain(source.File, short), Lines: []string{}, Cut: source.Cut}
-		for _, line := range source.Lines {
-			if room <= 0 {
-				kept.Cut = true
-				break
-			}
-			line = Plain(strings.ReplaceAll(line, "\t", "    "), long)
-			kept.Lines = append(kept.Lines, line)
-			room -= len(line) + perLine
-		}
-		tame = append(tame, kept)
-	}
-	return tame
 }

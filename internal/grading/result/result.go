@@ -3,7 +3,9 @@
 package result
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 
 	"example.com/retrykata/grader/evidence"
 	"example.com/retrykata/grader/judge"
@@ -36,13 +38,13 @@ type Result struct {
 	MaxScore    int                  `json:"max_score"`
 	Stages      []Stage              `json:"stages"`
 	Rules       []Rule               `json:"rules"`
-	Unchecked   []string             `json:"unchecked,omitempty"` // rules that did not fail, but that this machine cannot fully check
+	Unchecked   []string             `json:"unchecked,omitempty"` // rules that did not fail, but were not fully checked
 	FixOrder    []string             `json:"fix_order"`           // the rules not passed, causes first
 	Reading     *Reading             `json:"reading,omitempty"`   // of an answer that was run
 	UnfairTests []UnfairTest         `json:"unfair_tests,omitzero"`
 	Fix         *Fix                 `json:"fix,omitempty"` // in the fix round
 	Problems    []submission.Problem `json:"problems,omitempty"`
-	Notes       []string             `json:"notes,omitempty"` // what went unchecked
+	Notes       []string             `json:"notes,omitempty"` // for the reader, such as why a rule went unchecked
 	Submission  Submission           `json:"submission"`
 	Versions    Versions             `json:"versions"`
 	Protections Protections          `json:"protections"`
@@ -78,6 +80,14 @@ type Rule struct {
 	Faults    []Fault              `json:"faults,omitempty"` // in the test round
 	Lines     []submission.Problem `json:"lines,omitempty"`  // where it went wrong, the most telling first
 	Replay    *Replay              `json:"replay,omitempty"`
+}
+
+// Worth shows a rule's points: "0/6", or "-6" for one that can only cost them.
+func (r Rule) Worth() string {
+	if r.MaxPoints == 0 {
+		return strconv.Itoa(r.Points)
+	}
+	return fmt.Sprint(r.Points, "/", r.MaxPoints)
 }
 
 // Submission says what was graded.
@@ -123,17 +133,20 @@ func (r *Result) Add(rule Rule) {
 		r.Stages = append(r.Stages, Stage{Stage: rule.Stage})
 	}
 	stage := &r.Stages[len(r.Stages)-1]
-	stage.Score, stage.MaxScore = stage.Score+rule.Points, stage.MaxScore+rule.MaxPoints
-	r.Score, r.MaxScore = r.Score+rule.Points, r.MaxScore+rule.MaxPoints
+	stage.Score += rule.Points
+	stage.MaxScore += rule.MaxPoints
+	r.Score += rule.Points
+	r.MaxScore += rule.MaxPoints
 	r.Rules = append(r.Rules, rule)
 }
 
 // Rule returns the mark for a rule, which is the zero Rule if it was not graded.
 func (r *Result) Rule(id string) Rule {
-	if i := slices.IndexFunc(r.Rules, func(rule Rule) bool { return rule.ID == id }); i >= 0 {
-		return r.Rules[i]
+	i := slices.IndexFunc(r.Rules, func(rule Rule) bool { return rule.ID == id })
+	if i < 0 {
+		return Rule{}
 	}
-	return Rule{}
+	return r.Rules[i]
 }
 
 // ToFix returns the rules of FixOrder.

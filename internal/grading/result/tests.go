@@ -17,18 +17,3 @@ type UnfairTest struct {
 	At     submission.Problem `json:"at"`
 	Output string             `json:"output,omitempty"`
 }
-
-func (r *Result) tameTests() {
-	for i := range r.UnfairTests {
-		test := &r.UnfairTests[i]
-		test.Name = Plain(test.Name, short)
-		test.At = tameProblems([]submission.Problem{test.At}, 1)[0]
-		test.Output = tameOutput(test.Output)
-	}
-	for _, rule := range r.Rules {
-		for i := range rule.Faults {
-			rule.Faults[i].CaughtBy = Plain(rule.Faults[i].CaughtBy, short)
-			rule.Faults[i].Hint = Plain(rule.Faults[i].Hint, long)
-		}
-	}
-}

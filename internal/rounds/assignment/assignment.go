@@ -38,13 +38,18 @@ type Assignment struct {
 // Select returns the rules to grade on, or says what is wrong with the assignment.
 func (a Assignment) Select() ([]rules.Rule, error) {
 	if !slices.Contains(Rounds(), a.Round) {
-		return nil, fmt.Errorf("unknown round %q; the rounds are %s", a.Round, strings.Trim(fmt.Sprint(Rounds()), "[]"))
+		return nil, fmt.Errorf("unknown round %q; the rounds are %s, %s, %s", a.Round, Write, Test, Fix)
 	}
 	selected, err := rules.Select(a.Stage, a.Rules)
 	if err != nil || a.Round != Fix {
 		return selected, err
 	}
 	return a.Handout.narrow(selected)
+}
+
+// AsWritten returns the write round on the same rules.
+func (a Assignment) AsWritten() Assignment {
+	return Assignment{Round: Write, Stage: a.Stage, Rules: a.Rules}
 }
 
 // String describes the assignment to a reader: "the core stage and cap".

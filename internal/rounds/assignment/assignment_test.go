@@ -46,7 +46,8 @@ func TestAround(t *testing.T) {
 
 	for path, found := range map[string]bool{
 		"kata": true, "kata/task": true, "kata/task/retry.go": true, "kata.zip": true,
-		"kata/other": false, "kata/other/answer.go": false, "old": false, "old/task": false, ".": false, "missing": false,
+		"kata/other": false, "kata/other/answer.go": false,
+		"old": false, "old/task": false, ".": false, "missing": false,
 	} {
 		pack, err := Around(filepath.Join(dir, path))
 		require.NoError(t, err, path)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -44,8 +45,10 @@ func Around(name string) (*Pack, error) {
 	if err != nil {
 		return nil, nil //nolint:nilerr // whoever reads the answer reports that
 	}
-	if info.IsDir() || handin.HoldsArchive(name) {
-		if pack, err := inside(name); pack != nil || err != nil {
+	container := info.IsDir() || info.Mode().IsRegular() && handin.HoldsArchive(name)
+	if container {
+		pack, err := inside(name)
+		if pack != nil || err != nil {
 			return pack, err
 		}
 	}
@@ -55,7 +58,7 @@ func Around(name string) (*Pack, error) {
 	// Only the task folder counts as inside, so that an answer kept beside a pack is not bound by it.
 	if filepath.Base(dir) == "task" {
 		dir = filepath.Dir(dir)
-	} else if info.IsDir() || handin.HoldsArchive(name) {
+	} else if container {
 		return nil, nil
 	}
 	pack, err := read(os.DirFS(dir), FileName, filepath.Join(dir, FileName))
@@ -74,20 +77,14 @@ func inside(name string) (*Pack, error) {
 	defer files.Close()
 	for dir := "."; ; {
 		entries, _ := fs.ReadDir(files, dir)
-		var folders []string
-		for _, entry := range entries {
-			if entry.Name() == FileName {
-				file := path.Join(dir, FileName)
-				return read(files, file, filepath.Join(name, file))
-			}
-			if entry.IsDir() {
-				folders = append(folders, entry.Name())
-			}
+		if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == FileName }) {
+			file := path.Join(dir, FileName)
+			return read(files, file, filepath.Join(name, file))
 		}
-		if len(folders) != 1 || len(entries) != 1 {
+		if len(entries) != 1 || !entries[0].IsDir() {
 			return nil, nil
 		}
-		dir = path.Join(dir, folders[0])
+		dir = path.Join(dir, entries[0].Name())
 	}
 }
 
@@ -106,7 +103,8 @@ func read(files fs.FS, name, shown string) (*Pack, error) {
 	}
 	a, err := unmarshal(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot be followed: %w\nrestore it, or name the rules with --stage or --rules", shown, err)
+		const advice = "restore it, or name the rules with --stage or --rules"
+		return nil, fmt.Errorf("%s cannot be followed: %w\n%s", shown, err, advice)
 	}
 	return &Pack{a, shown}, nil
 }

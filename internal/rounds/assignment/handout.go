@@ -33,11 +33,6 @@ type Ticket struct {
 	Text string `json:"text"`
 }
 
-// AsWritten returns the write round on the same rules.
-func (a Assignment) AsWritten() Assignment {
-	return Assignment{Round: Write, Stage: a.Stage, Rules: a.Rules}
-}
-
 // ID tells one handout from another.
 func (h *Handout) ID() string {
 	sum := sha256.Sum256([]byte(h.Source))
@@ -79,7 +74,8 @@ func (h *Handout) MarshalJSON() ([]byte, error) {
 	var packed bytes.Buffer
 	zipper := gzip.NewWriter(&packed)
 	err := json.NewEncoder(zipper).Encode((*openHandout)(h))
-	if err := errors.Join(err, zipper.Close()); err != nil {
+	err = errors.Join(err, zipper.Close())
+	if err != nil {
 		return nil, err
 	}
 	return json.Marshal(packed.Bytes())

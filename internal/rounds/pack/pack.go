@@ -12,11 +12,8 @@ import (
 	"maps"
 	"os"
 	"path"
-	"slices"
 	"text/template"
 
-	"example.com/retrykata/grader/rules"
-	"example.com/retrykata/grader/scenario"
 	"example.com/retrykata/internal/files"
 	"example.com/retrykata/internal/gomod"
 	"example.com/retrykata/internal/rounds/assignment"
@@ -24,6 +21,11 @@ import (
 
 //go:embed templates
 var templates embed.FS
+
+// ExampleSuite is the source of the one test in a pack of the test round.
+//
+//go:embed templates/tests_test.go.tmpl
+var ExampleSuite string
 
 // Options says which form of the kata to write.
 type Options struct {
@@ -55,58 +57,74 @@ func Write(dir string, options Options) error {
 
 // Task returns the files of the task folder, by path.
 func Task(options Options) (files.Set, error) {
-	if options.Round == assignment.Test {
-		return testRoundTask(options)
-	}
-	if options.Round == assignment.Fix {
-		return fixTask(options)
-	}
-	statement := "statement.md.tmpl"
-	if options.Interview {
-		statement = "brief.md.tmpl"
+	// In the fix round too, whose own selection has points that would tell which rules have a bug.
+	selected, err := options.AsWritten().Select()
+	if err != nil {
+		return nil, err
 	}
 	parsed, err := template.ParseFS(templates, "templates/*")
 	if err != nil {
 		return nil, err
 	}
-	selected, err := options.Select()
-	if err != nil {
-		return nil, err
-	}
 	task := files.Set{}
-	for name, source := range map[string]string{
-		"task/README.md": statement, "task/retry.go": "retry.go.tmpl", "task/example_test.go": "example_test.go.tmpl",
-	} {
-		var text bytes.Buffer
-		if err := parsed.ExecuteTemplate(&text, source, view{options, selected}); err != nil {
+	for _, p := range partsOf(view{options, selected}) {
+		task[p.name], err = p.render(parsed)
+		if err != nil {
 			return nil, err
 		}
-		if task[name] = text.Bytes(); path.Ext(name) == ".go" {
-			if task[name], err = format.Source(text.Bytes()); err != nil {
-				return nil, err
-			}
-		}
+	}
+	if options.Round == assignment.Fix {
+		task[stubFile] = []byte(options.Handout.Source)
 	}
 	return task, nil
 }
 
-// view is what the templates see.
-type view struct {
-	Options
-	selected []rules.Rule
+const (
+	readmeFile  = "task/README.md"
+	stubFile    = "task/retry.go"
+	exampleFile = "task/example_test.go"
+	suiteFile   = "task/retry_test.go"
+)
+
+// A part is a file that is made from a template.
+type part struct {
+	name     string
+	template string
+	view     view
 }
 
-func (view) Do() string            { return scenario.DoSignature }
-func (view) Wrap() string          { return scenario.WrapSignature }
-func (view) StubError() string     { return scenario.StubError }
-func (view) StubWrapError() string { return scenario.StubWrapError }
-
-// Has reports whether any rule of this stage or a later one is asked.
-func (v view) Has(stage rules.Stage) bool { return v.selected[len(v.selected)-1].Stage.Includes(stage) }
-
-// Asks reports whether all these rules are asked.
-func (v view) Asks(ids ...string) bool {
-	return !slices.ContainsFunc(ids, func(id string) bool { return !slices.Contains(rules.IDs(v.selected), id) })
+func partsOf(v view) []part {
+	switch v.Round {
+	case assignment.Test:
+		return []part{
+			{readmeFile, "tests.md.tmpl", v},
+			{stubFile, "retry.go.tmpl", v.Whole()},
+			{suiteFile, "tests_test.go.tmpl", v},
+		}
+	case assignment.Fix:
+		return []part{
+			{readmeFile, "fix.md.tmpl", v},
+			{exampleFile, "ticket_test.go.tmpl", v},
+		}
+	}
+	statement := "statement.md.tmpl"
+	if v.Interview {
+		statement = "brief.md.tmpl"
+	}
+	return []part{
+		{readmeFile, statement, v},
+		{stubFile, "retry.go.tmpl", v},
+		{exampleFile, "example_test.go.tmpl", v},
+	}
 }
 
-func (v view) Stages() []rules.Group { return rules.ByStage(v.selected) }
+func (p part) render(parsed *template.Template) ([]byte, error) {
+	var text bytes.Buffer
+	if err := parsed.ExecuteTemplate(&text, p.template, p.view); err != nil {
+		return nil, err
+	}
+	if path.Ext(p.name) == ".go" {
+		return format.Source(text.Bytes())
+	}
+	return text.Bytes(), nil
+}

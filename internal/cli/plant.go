@@ -43,10 +43,3 @@ func (f *plantFlags) options(cmd *cobra.Command, asked assignment.Assignment) (p
 	options.Handout, options.TicketTest, err = plant.Handout(cmd.Context(), grader, f.seed, f.bugs)
 	return options, err
 }
-
-// bindHints adds --hints, for the commands whose reports go to the candidate as they are.
-// The others get whole results: watch keeps hints back until a key asks, and a scorecard is the interviewer's.
-func (s *selection) bindHints(cmd *cobra.Command) {
-	s.offersHints = true
-	cmd.Flags().BoolVar(&s.hints, "hints", false, "in the fix round, show lines and hints too")
-}
