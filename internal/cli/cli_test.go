@@ -42,6 +42,8 @@ func inWorkFolder(t *testing.T) {
 		"helper.txt":    []byte("package retry"),
 		"helper.go.txt": nil,
 		"hw.zip":        nil,
+		"sheet.md":      append(sealed([]byte("Ann\n# Retry kata: scorecard")), "Calm."...),
+		"piped.md":      []byte("# Retry kata: scorecard\nCalm."),
 		"notes.md":      []byte("Calm under pressure."),
 
 		"production/" + assignment.FileName: []byte(`{"version": 1, "round": "write", "stage": "production"}`),
@@ -89,6 +91,8 @@ func TestWrongUsage(t *testing.T) {
 		"a --out helper.txt":             overwrites,
 		"a --out helper.go.txt":          overwrites,
 		"a --out hw.zip":                 overwrites,
+		"a --out sheet.md":               "may have notes in it",
+		"a --out piped.md":               "may have notes in it",
 		"scorecard - --out notes.md":     "may have notes in it",
 	} {
 		stdout, err := run(line)
@@ -106,16 +110,16 @@ func TestFlagsOverrideAPack(t *testing.T) {
 		want     string
 		followed bool
 	}{
-		"no pack":          {selection{}, "a", "every rule", false},
-		"a fallback":       {selection{fallback: rules.Core}, "a", "the core stage", false},
-		"another stage":    {selection{stage: "production", fallback: rules.Core}, "a", "the stages up to production", false},
-		"a pack":           {selection{fallback: rules.Core}, "production", "the stages up to production", true},
-		"a named pack":     {selection{pack: "production"}, "tests", "the stages up to production", true},
-		"other rules":      {selection{ids: []string{"cap"}}, "production", "cap", false},
-		"the same stage":   {selection{stage: "production"}, "production", "the stages up to production", true},
-		"another round":    {selection{round: "write"}, "fix", "every rule", false},
-		"a damaged pack":   {selection{stage: "core"}, "damaged", "the core stage", false},
-		"rules and a base": {selection{ids: []string{"cap"}, fallback: rules.Core}, "a", "the core stage and cap", false},
+		"no pack":       {selection{}, "a", "every rule", false},
+		"a fallback":    {selection{fallback: rules.Core}, "a", "the core stage", false},
+		"another stage": {selection{stage: "polish", fallback: rules.Core}, "a", "every rule", false},
+		"a pack":        {selection{fallback: rules.Core}, "production", "the stages up to production", true},
+		"a named pack":  {selection{pack: "production"}, "tests", "the stages up to production", true},
+		"other rules":   {selection{ids: []string{"cap"}}, "production", "cap", false},
+		"its own stage": {selection{stage: "production"}, "production", "the stages up to production", true},
+		"another round": {selection{round: "write"}, "fix", "every rule", false},
+		"damaged pack":  {selection{stage: "core"}, "damaged", "the core stage", false},
+		"a rule added":  {selection{ids: []string{"cap"}, fallback: rules.Core}, "a", "the core stage and cap", false},
 	} {
 		asked, pack, err := test.flags.resolve(test.answer)
 		require.NoError(t, err, name)

@@ -13,9 +13,11 @@ import (
 
 	"example.com/retrykata/internal/grading/handin"
 	"example.com/retrykata/internal/grading/submission"
+	"example.com/retrykata/internal/scorecard"
 )
 
-// checkOut keeps a slip of the hand from replacing an answer with a report: the one at path, or any other.
+// checkOut keeps a slip of the hand from replacing work with a report: the answer at path,
+// any other answer, or an interviewer's notes.
 func checkOut(out, path string) error {
 	existing, err := os.Stat(out)
 	if err != nil || !existing.Mode().IsRegular() {
@@ -24,7 +26,16 @@ func checkOut(out, path string) error {
 	if sameFile(out, path) || isWork(out) {
 		return fmt.Errorf("--out %s would overwrite a submission; name another file", out)
 	}
+	if isSheet(out) {
+		return checkSealed(out)
+	}
 	return nil
+}
+
+// isSheet reports whether a file is a scorecard, however it was saved.
+func isSheet(name string) bool {
+	text, _ := os.ReadFile(name) // if it cannot be read, it is not known to be one
+	return bytes.HasPrefix(text, []byte(scorecard.Title)) || bytes.Contains(text, []byte(sealStart))
 }
 
 // isWork reports whether the loader could take a file for an answer or a part of one, under its own name or a link's.

@@ -18,6 +18,9 @@ import (
 //go:embed templates
 var templates embed.FS
 
+// Title is how every round's sheet begins.
+const Title = "# Retry kata"
+
 // Write writes the sheet, in Markdown.
 func (s Sheet) Write(w io.Writer) error {
 	markup := regexp.MustCompile("[\\\\`*_\\[\\]<>|&~#]|://")

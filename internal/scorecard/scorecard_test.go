@@ -47,6 +47,7 @@ func TestMarks(t *testing.T) {
 func written(t *testing.T, sheet Sheet) string {
 	var text strings.Builder
 	require.NoError(t, sheet.Write(&text))
+	require.True(t, strings.HasPrefix(text.String(), Title))
 	return text.String()
 }
 

@@ -105,7 +105,8 @@ func gradescopeTests(t *testing.T, r *result.Result) (tests []string) {
 	var got gradescopeResult
 	require.NoError(t, json.Unmarshal([]byte(written(t, "gradescope", r)), &got))
 	for _, test := range got.Tests {
-		tests = append(tests, fmt.Sprint(test.Number, " ", test.Name, " ", test.Status, " ", test.Score, "/", test.MaxScore))
+		text := fmt.Sprintf("%s %s %s %d/%d", test.Number, test.Name, test.Status, test.Score, test.MaxScore)
+		tests = append(tests, text)
 	}
 	return tests
 }

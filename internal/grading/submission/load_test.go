@@ -171,7 +171,9 @@ func TestUnusableHandInsNameTheCause(t *testing.T) {
 }
 
 func TestLinksNeverLeadOutside(t *testing.T) {
-	dir := tree{"elsewhere/retry.go": answer, "file/.keep": "", "folder/.keep": "", "inside/answer.txt": answer}.write(t)
+	dir := tree{
+		"elsewhere/retry.go": answer, "file/.keep": "", "folder/.keep": "", "inside/answer.txt": answer,
+	}.write(t)
 	for link, target := range map[string]string{
 		"file/retry.go":   "../elsewhere/retry.go",
 		"folder/task":     filepath.Join(dir, "elsewhere"),
