@@ -7,16 +7,17 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/retrykata/internal/grading/handin"
 	"example.com/retrykata/internal/grading/submission"
+	"example.com/retrykata/internal/scorecard"
 )
 
-// checkOut keeps a slip of the hand from replacing an answer with a report: the one at path, or any other.
+// checkOut keeps a slip of the hand from replacing work with a report: the answer at path,
+// any other answer, or an interviewer's notes.
 func checkOut(out, path string) error {
 	existing, err := os.Stat(out)
 	if err != nil || !existing.Mode().IsRegular() {
@@ -25,7 +26,16 @@ func checkOut(out, path string) error {
 	if sameFile(out, path) || isWork(out) {
 		return fmt.Errorf("--out %s would overwrite a submission; name another file", out)
 	}
+	if isSheet(out) {
+		return checkSealed(out)
+	}
 	return nil
+}
+
+// isSheet reports whether a file is a scorecard, however it was saved.
+func isSheet(name string) bool {
+	text, _ := os.ReadFile(name) // if it cannot be read, it is not known to be one
+	return bytes.HasPrefix(text, []byte(scorecard.Title)) || bytes.Contains(text, []byte(sealStart))
 }
 
 // isWork reports whether the loader could take a file for an answer or a part of one, under its own name or a link's.
@@ -37,7 +47,11 @@ func isWork(name string) bool {
 		}
 	}
 	s, _ := submission.Load(name) // even one that does not parse
-	return s != nil && (s.HasDo() || s.Files[0].Syntax.Name.Name != "")
+	if s == nil {
+		return false
+	}
+	hasPackageClause := s.Files[0].Syntax.Name.Name != ""
+	return hasPackageClause || s.HasDo()
 }
 
 // deliver writes to the file out or, if there is none, to standard output.
@@ -83,15 +97,16 @@ func checkSealed(name string) error {
 	if err != nil {
 		return err
 	}
-	if !bytes.Equal(old, sealed(seal.ReplaceAll(old, nil))) {
+	end := bytes.LastIndex(old, []byte(sealStart))
+	if end < 0 || !bytes.Equal(old, sealed(old[:end])) {
 		return fmt.Errorf("--out %s may have notes in it, which would be lost; name another file, or remove it", name)
 	}
 	return nil
 }
 
-var seal = regexp.MustCompile(`\n<!-- as written by grade: [0-9a-f]+ -->\n$`)
+const sealStart = "\n<!-- as written by grade: "
 
 func sealed(sheet []byte) []byte {
 	sum := sha256.Sum256(sheet)
-	return fmt.Appendf(bytes.Clone(sheet), "\n<!-- as written by grade: %x -->\n", sum[:8])
+	return fmt.Appendf(bytes.Clone(sheet), "%s%x -->\n", sealStart, sum[:8])
 }
