@@ -3,8 +3,6 @@ package corpus
 import (
 	"go/format"
 	"strings"
-
-	"github.com/rogpeppe/go-internal/txtar"
 )
 
 // A Bug is a slip that the fix round plants in a right answer, its base. Alone,
@@ -32,7 +30,7 @@ func Bugs() []Bug {
 	var bugs []Bug
 	for _, name := range list("bugs/*.txtar") {
 		symptoms := map[string]string{}
-		for _, file := range txtar.Parse([]byte(read(name))).Files {
+		for _, file := range filesIn(name) {
 			symptom, base, isEdit := strings.Cut(file.Name, "/")
 			if !isEdit {
 				symptoms[symptom] = string(file.Data)

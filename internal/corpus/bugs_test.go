@@ -46,19 +46,3 @@ func TestOnlyCodeGivesABugAway(t *testing.T) {
 		assert.NotRegexp(t, `[a-z][A-Z]|\w\.\w+\(`, bug.Ticket, "%s speaks of code", bug.Name)
 	}
 }
-
-func TestApply(t *testing.T) {
-	const source = "a {\n\tb\n\tc(1,\n\t\t2)\n}\n"
-	for edit, want := range map[string]string{
-		"- b\n+ d":         "a {\n\td\n\tc(1,\n\t\t2)\n}\n",
-		"- b":              "a {\n\tc(1,\n\t\t2)\n}\n",
-		"- c(1, 2)\n+ c()": "a {\n\tb\n\tc()\n}\n",
-		"= e":              source + "e\n",
-	} {
-		got, err := apply(edit, source)
-		require.NoError(t, err)
-		assert.Equal(t, want, got)
-	}
-	_, err := apply("- z", source)
-	assert.ErrorContains(t, err, "matches 0 times")
-}

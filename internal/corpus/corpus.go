@@ -1,29 +1,8 @@
-// Package corpus is the answers that the grader is tested on and the rounds draw on. SPOILER: its
-// testdata holds solutions. All of them are model-written and model-labelled.
-//
-// A right answer is a file. A wrong one is an edit of a right one, in a txtar
-// file named after the rule that it must fail:
-//
-//	-- its-name --
-//	from: the right answer that it edits, if not the reference
-//	also: other rules that it loses, or "everything"
-//	says: words that the message must hold
-//	- text to replace, which must occur once; white space is free
-//	+ what replaces it
-//	= a declaration to add
-//
-// Imports are added and removed to fit. A half-finished answer is a file that
-// opens with "// loses:" and all the rules that it does not pass. The bugs of the
-// fix round are edits too: see [Bug].
 package corpus
 
 import (
-	"cmp"
-	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -42,28 +21,6 @@ type Answer struct {
 	Keeps  []string // rules that it must pass all the same
 	Line   string   // text on a line that the report must point at
 }
-
-// The corpus is built into the command, so a fault in it is a bug, and panics.
-
-const dir = "internal/corpus/testdata/"
-
-func read(name string) string {
-	data, err := retrykata.Source.ReadFile(name)
-	if err != nil {
-		panic(err)
-	}
-	return string(data)
-}
-
-func list(pattern string) []string {
-	names, _ := fs.Glob(retrykata.Source, dir+pattern)
-	if len(names) == 0 {
-		panic("the corpus has no " + pattern)
-	}
-	return names
-}
-
-func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
 // Reference returns the source of the reference.
 func Reference() string { return retrykata.Reference }
@@ -107,10 +64,31 @@ func HalfFinished() (answers []Answer) {
 }
 
 // Unruly returns the answers that hang, crash, flood or cheat. Each names its rule with "rule:".
-func Unruly() []Answer { return edits(list("unruly.txtar")[0]) }
+func Unruly() []Answer { return edits(dir + "unruly.txtar") }
 
-func edits(name string) (answers []Answer) {
-	for _, file := range txtar.Parse([]byte(read(name))).Files {
+// SourceOf returns the source of the reference, or of an edit, by the name that Right or Wrong gives it.
+// It makes only that edit, which is far quicker than making them all.
+func SourceOf(name string) string {
+	if name == "reference" {
+		return Reference()
+	}
+	pattern := "freedoms*.txtar"
+	rule, edit := path.Split(name)
+	if rule != "" {
+		pattern = "wrong/" + path.Clean(rule) + ".txtar"
+	}
+	for _, archive := range list(pattern) {
+		for _, file := range filesIn(archive) {
+			if file.Name == edit {
+				return Edit(string(file.Data)).Source
+			}
+		}
+	}
+	panic("the corpus has no " + name)
+}
+
+func edits(archive string) (answers []Answer) {
+	for _, file := range filesIn(archive) {
 		answer := Edit(string(file.Data))
 		answer.Name = file.Name
 		answers = append(answers, answer)
@@ -118,80 +96,26 @@ func edits(name string) (answers []Answer) {
 	return answers
 }
 
-// Edit applies an edit in the form that the package's comment gives.
-func Edit(edit string) Answer {
-	header := func(key string) string {
-		_, rest, _ := strings.Cut("\n"+edit, "\n"+key+": ")
-		value, _, _ := strings.Cut(rest, "\n")
-		return value
-	}
-	source := Reference()
-	if from := header("from"); from != "" {
-		source = rightAnswer(from)
-	}
-	source, err := apply(edit, source)
+func rightAnswer(name string) string { return read(dir + "right/" + name + ".go") }
+
+const dir = "internal/corpus/testdata/"
+
+func read(name string) string {
+	data, err := retrykata.Source.ReadFile(name)
 	if err != nil {
 		panic(err)
 	}
-	return Answer{
-		Source: withImports(source), Rule: header("rule"), Says: header("says"),
-		Loses: strings.Fields(header("also")),
-		Keeps: strings.Fields(header("keeps")), Line: header("line"),
-	}
+	return string(data)
 }
 
-func rightAnswer(name string) string { return read(dir + "right/" + name + ".go") }
-
-var (
-	hunk   = regexp.MustCompile(`(?m)((?:^-.*\n)+)((?:^\+.*\n)*)|((?:^=.*\n)+)`)
-	marker = regexp.MustCompile(`(?m)^. ?`)
-)
-
-// apply makes an edit's changes, and leaves the imports as they are.
-func apply(edit, source string) (string, error) {
-	for _, match := range hunk.FindAllStringSubmatch(edit+"\n", -1) {
-		removed := marker.ReplaceAllString(match[1], "")
-		added := strings.TrimSuffix(marker.ReplaceAllString(match[2], ""), "\n")
-		source += marker.ReplaceAllString(match[3], "")
-		if removed == "" {
-			continue
-		}
-		pattern := regexp.MustCompile(strings.Join(strings.Fields(regexp.QuoteMeta(removed)), `\s+`))
-		found := pattern.FindAllStringIndex(source, 2)
-		if len(found) != 1 {
-			return "", fmt.Errorf("an edit must match once, but this matches %d times:\n%s", len(found), match[1])
-		}
-		before := source[:found[0][0]]
-		after := source[found[0][1]:]
-		if added == "" && strings.HasPrefix(after, "\n") {
-			// A blank line would show where something was taken out.
-			before = strings.TrimSuffix(strings.TrimRight(before, "\t"), "\n")
-		}
-		source = before + added + after
+func list(pattern string) []string {
+	names, _ := fs.Glob(retrykata.Source, dir+pattern)
+	if len(names) == 0 {
+		panic("the corpus has no " + pattern)
 	}
-	return source, nil
+	return names
 }
 
-var (
-	importBlock = regexp.MustCompile(`(?s)import \(.*?\)`)
-	comment     = regexp.MustCompile(`//.*`)
-	qualifier   = regexp.MustCompile(`[^.\w](\w+)\.[A-Z]`)
+func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
-	flatPackages   = strings.Fields("cmp context errors fmt io iter log math net os reflect runtime slices strings sync syscall time unsafe")
-	nestedPackages = map[string]string{
-		"atomic": "sync/atomic", "clock": "github.com/benbjohnson/clock", "debug": "runtime/debug",
-		"oldrand": "math/rand", "rand": "math/rand/v2", "slog": "log/slog",
-	}
-)
-
-func withImports(source string) string {
-	block, seen := "import (\n", map[string]bool{}
-	for _, match := range qualifier.FindAllStringSubmatch(comment.ReplaceAllString(source, ""), -1) {
-		name := match[1]
-		if known := nestedPackages[name] != "" || slices.Contains(flatPackages, name); known && !seen[name] {
-			block += fmt.Sprintf("\t%s %q\n", name, cmp.Or(nestedPackages[name], name))
-		}
-		seen[name] = true
-	}
-	return importBlock.ReplaceAllLiteralString(source, block+")")
-}
+func filesIn(archive string) []txtar.File { return txtar.Parse([]byte(read(archive))).Files }
