@@ -139,7 +139,7 @@ func notesOn(outcome hunt.Outcome) (notes []string) {
 	if len(outcome.RealTime) > 0 {
 		names := result.Plain(strings.Join(outcome.RealTime, ", "), 200)
 		notes = append(notes, "these tests do not work on fake time, so they ran in real time, "+
-			"where a busy machine can fail them and have them left out: "+names+".")
+			"which is slow, and which a busy machine may be unable to mark: "+names+".")
 	}
 	return notes
 }

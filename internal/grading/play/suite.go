@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -128,30 +126,4 @@ func (c *child) superviseSuite(ctx context.Context, limit time.Duration) (bill, 
 		}
 	}
 	return b, nil
-}
-
-// events are what the harness has told so far.
-type events []string
-
-func (c *child) events() events {
-	return strings.Fields(excerpt(c.traces, 0, size(c.traces), searched))
-}
-
-func (e events) has(event string) bool { return slices.Contains(e, event) }
-
-func (e events) count(event string) (n int) {
-	for _, each := range e {
-		if each == event {
-			n++
-		}
-	}
-	return n
-}
-
-// test returns the place in the order of the test that is running.
-func (e events) test() int {
-	if e.has(order.Ran) {
-		return AfterTests
-	}
-	return e.count(order.Began) - 1
 }

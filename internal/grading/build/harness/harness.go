@@ -9,7 +9,6 @@ import (
 	"os"
 	"regexp"
 	"runtime/debug"
-	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -56,6 +55,7 @@ func tell(event string) {
 
 // end does not use os.Exit, which the race detector would hold up for a second.
 func end(event string) {
+	noteLateness()
 	tell(event)
 	syscall.Exit(0)
 }
@@ -67,8 +67,11 @@ func giveUp(err error) {
 	syscall.Exit(1)
 }
 
-// Member returns the place in the lineup of the implementation that answers.
-func Member() int { return ordered.Member }
+// Member returns the place in the lineup of the implementation that answers. Each call of Do and Wrap asks.
+func Member() int {
+	noteRealTime()
+	return ordered.Member
+}
 
 // Exit stands in for os.Exit.
 func Exit(code int) {
@@ -102,15 +105,15 @@ func Main(tests []testing.InternalTest, testMain func(*M)) {
 func (m *M) Run() int {
 	for _, test := range ordered.Tests {
 		_ = flag.Set("test.v", "true") // which names each subtest as it starts
-		_ = flag.Set("test.skip", skipPattern(test.Skip))
-		tell(order.Began)
+		_ = flag.Set("test.skip", test.SkipPattern())
+		moveOn(order.Began)
 		if test.InBubble {
 			runInBubble(m.driver, m.tests[test.Index])
 		} else {
 			run(m.tests[test.Index])
 		}
 	}
-	tell(order.Ran)
+	moveOn(order.Ran)
 	ran.Store(true)
 	if ordered.IgnoreMain {
 		Exit(0)
@@ -119,7 +122,12 @@ func (m *M) Run() int {
 }
 
 func run(test testing.InternalTest) {
-	if !testing.RunTests(regexp.MatchString, []testing.InternalTest{test}) {
+	watched := func(t *testing.T) {
+		t.Helper()
+		t.Cleanup(noteLateness) // which runs even if a subtest panics
+		test.F(t)
+	}
+	if !testing.RunTests(regexp.MatchString, []testing.InternalTest{{Name: test.Name, F: watched}}) {
 		end(order.Failed)
 	}
 }
@@ -140,12 +148,4 @@ func runInBubble(driver *testing.T, test testing.InternalTest) {
 		finished.Store(true)
 		time.Sleep(time.Second) // for stragglers, as time stops with the bubble and goleak would find them later
 	})
-}
-
-func skipPattern(names []string) string {
-	var patterns []string
-	for _, name := range names {
-		patterns = append(patterns, "^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
-	}
-	return strings.Join(patterns, "|")
 }

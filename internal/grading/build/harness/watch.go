@@ -4,10 +4,12 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"example.com/retrykata/grader/probe"
+	"example.com/retrykata/internal/grading/build/harness/clocks"
 	"example.com/retrykata/internal/grading/build/harness/order"
 )
 
@@ -18,20 +20,59 @@ var lockedInBubble = regexp.MustCompile(`(?m)^goroutine \d+ \[sync\.(RW)?Mutex.*
 func watch() {
 	const looksToBeSure = 3
 	for stuck := 0; stuck < looksToBeSure; {
-		time.Sleep(order.Tick)
+		sleepATick()
 		stacks := probe.Stacks()
-		if !probe.Idle(stacks) {
-			stuck = 0
-			continue
+		idle := probe.Idle(stacks)
+		if idle {
+			tell(order.Waited)
 		}
-		tell(order.Waited)
-		if inBubble.Load() || lockedInBubble.MatchString(stacks) {
+		if idle && (inBubble.Load() || lockedInBubble.MatchString(stacks)) {
 			stuck++
 		} else {
 			stuck = 0
 		}
 	}
 	end(order.Hung)
+}
+
+// sleepATick wakes often, since only a process that wants to run can be seen to be kept waiting.
+func sleepATick() {
+	for start := time.Now(); time.Since(start) < order.Tick; {
+		time.Sleep(clocks.Beat)
+		noteLateness()
+	}
+}
+
+var (
+	pulse        clocks.Pulse
+	toldLate     atomic.Bool // in this test
+	toldRealTime atomic.Bool // likewise
+)
+
+func noteLateness() {
+	if pulse.Late() && !inBubble.Load() {
+		tellOnce(&toldLate, order.Late)
+	}
+}
+
+func noteRealTime() {
+	if !clocks.Fake() {
+		tellOnce(&toldRealTime, order.RealTime)
+	}
+}
+
+func tellOnce(told *atomic.Bool, event string) {
+	if told.CompareAndSwap(false, true) {
+		tell(event)
+	}
+}
+
+// moveOn tells an event that starts a test, or what follows the last.
+func moveOn(event string) {
+	noteLateness()
+	tell(event)
+	toldLate.Store(false)
+	toldRealTime.Store(false)
 }
 
 // awaitHangUp ends the process if the command dies.

@@ -39,56 +39,84 @@ type jobResult struct {
 	control failure
 }
 
-// catch also returns what failed on a right implementation meanwhile. If anything did, the catches mean nothing.
+// A search is one go through the faults, with the fair tests as they stand.
+type search struct {
+	*hunt
+	catches map[lineup.Member]Catch
+
+	// standsAlone says, for each fair test, whether it passes on the reference with no other before it.
+	standsAlone []func() (bool, error)
+}
+
+// catch also returns the controls that failed. If any did, the catches mean nothing.
 func (h *hunt) catch(ctx context.Context, faults []lineup.Fault) (map[lineup.Member]Catch, []failure, error) {
+	feltLoad := h.feelsLoad.Load()
+	s := h.newSearch(ctx)
+	failedControls, err := s.tryAll(ctx, faults)
+	if err == nil && len(failedControls) == 0 && h.feelsLoad.Load() != feltLoad {
+		return h.catch(ctx, faults) // failures on a late machine were trusted, and should not have been
+	}
+	return s.catches, failedControls, err
+}
+
+func (h *hunt) newSearch(ctx context.Context) *search {
+	s := &search{hunt: h, catches: map[lineup.Member]Catch{}}
+	for _, test := range h.fair.Tests {
+		s.standsAlone = append(s.standsAlone, sync.OnceValues(func() (bool, error) {
+			run, err := h.run(ctx, alone(test), h.rights[0].Member, runLimit)
+			return run.Ending == play.Passed, err
+		}))
+	}
+	return s
+}
+
+func (s *search) tryAll(ctx context.Context, faults []lineup.Fault) (failedControls []failure, err error) {
 	var members []lineup.Member
 	for _, fault := range faults {
 		members = append(members, fault.Member)
 	}
-	h.standing.Clear() // subtests may have been left out since
-	catches := map[lineup.Member]Catch{}
-	late, err := h.tryFaults(ctx, members, repeats, catches)
-	if err != nil || len(late) > 0 {
-		return nil, late, err
+	failedControls, err = s.tryFaults(ctx, members, repeats)
+	if err != nil || len(failedControls) > 0 {
+		return failedControls, err
 	}
-	caught := slices.DeleteFunc(members, func(member lineup.Member) bool {
-		catch, found := catches[member]
+	steady := slices.DeleteFunc(members, func(member lineup.Member) bool {
+		catch, found := s.catches[member]
 		return !found || catch.ByLuck
 	})
-	if len(caught) < len(catches) {
-		late, err = h.tryFaults(ctx, caught, moreRepeats, catches)
+	if len(steady) == len(s.catches) {
+		return nil, nil
 	}
-	return catches, late, err
+	return s.tryFaults(ctx, steady, moreRepeats)
 }
 
-func (h *hunt) tryFaults(
-	ctx context.Context, members []lineup.Member, runs int, catches map[lineup.Member]Catch,
-) (late []failure, err error) {
-	jobs := h.withControls(members)
+func (s *search) tryFaults(ctx context.Context, members []lineup.Member, runs int) ([]failure, error) {
+	jobs := s.withControls(members)
 	results, err := each(ctx, jobs, func(ctx context.Context, j job) (r jobResult, err error) {
 		if j.control != nil {
-			r.control, err = h.tryRight(ctx, *j.control)
+			r.control, err = s.tryRight(ctx, *j.control)
 		} else {
-			r.catch, err = h.tryFault(ctx, j.member, runs)
+			r.catch, err = s.tryFault(ctx, j.member, runs)
 		}
 		return r, err
 	})
 	if err != nil {
 		return nil, err
 	}
+	var controlRuns []failure
 	for i, r := range results {
-		earlier, wasCaught := catches[jobs[i].member]
+		member := jobs[i].member
+		earlier, wasCaught := s.catches[member]
 		switch {
 		case jobs[i].control != nil:
-			late = append(late, r.control)
+			controlRuns = append(controlRuns, r.control)
 		case r.catch != nil:
-			catches[jobs[i].member] = *r.catch
+			s.catches[member] = *r.catch
 		case wasCaught:
 			earlier.ByLuck = true
-			catches[jobs[i].member] = earlier
+			s.catches[member] = earlier
 		}
 	}
-	return failed(late), nil
+	return failed(controlRuns), nil
 }
 
 // withControls shuffles the faults, and spreads controls evenly among them, the last at the very end.
@@ -96,7 +124,9 @@ func (h *hunt) withControls(members []lineup.Member) []job {
 	var jobs []job
 	shuffled := rand.Perm(len(members))
 	for i := range controls {
-		for _, place := range shuffled[i*len(members)/controls : (i+1)*len(members)/controls] {
+		from := i * len(members) / controls
+		to := (i + 1) * len(members) / controls
+		for _, place := range shuffled[from:to] {
 			jobs = append(jobs, job{member: members[place]})
 		}
 		jobs = append(jobs, job{control: &h.rights[i%len(h.rights)]})
@@ -105,30 +135,34 @@ func (h *hunt) withControls(members []lineup.Member) []job {
 }
 
 // tryFault returns nil if the suite passes at the first try.
-func (h *hunt) tryFault(ctx context.Context, member lineup.Member, runs int) (*Catch, error) {
-	first, err := h.run(ctx, h.fair, member, h.faultLimit())
+func (s *search) tryFault(ctx context.Context, member lineup.Member, runs int) (*Catch, error) {
+	first, err := s.run(ctx, s.fair, member, s.faultLimit())
 	if err != nil || first.Ending == play.Passed {
 		return nil, err
 	}
-	catch := &Catch{Test: h.nameAt(h.fair, first.Test), Ending: first.Ending}
+	catch := &Catch{Test: s.nameAt(s.fair, first.Test), Ending: first.Ending}
 	if len(first.Subtests) > 0 {
 		catch.Test = first.Subtests[0]
 	}
 
-	// The test that failed is quicker to repeat than all before it, if it can stand alone.
-	if first.Test >= 0 {
-		test := h.fair.Tests[first.Test]
-		repeated, err := h.standsAlone(ctx, test)
-		if repeated {
-			repeated, err = h.alwaysFails(ctx, alone(test), member, runs-1)
-		}
-		if repeated || err != nil {
-			return catch, err
-		}
+	// The test that failed is quicker to repeat than all before it.
+	repeated, err := s.alwaysFailsAlone(ctx, first.Test, member, runs-1)
+	if err == nil && !repeated {
+		repeated, err = s.alwaysFails(ctx, s.fair, member, moreRepeats)
 	}
-	repeated, err := h.alwaysFails(ctx, h.fair, member, moreRepeats)
 	catch.ByLuck = !repeated
 	return catch, err
+}
+
+func (s *search) alwaysFailsAlone(ctx context.Context, place int, member lineup.Member, runs int) (bool, error) {
+	if place < 0 {
+		return false, nil // it was no test that failed
+	}
+	stands, err := s.standsAlone[place]()
+	if err != nil || !stands {
+		return false, err
+	}
+	return s.alwaysFails(ctx, alone(s.fair.Tests[place]), member, runs)
 }
 
 // faultLimit is far enough above what the suite usually takes that only a fault can be the cause.
@@ -142,13 +176,4 @@ func (h *hunt) alwaysFails(ctx context.Context, o order.Order, member lineup.Mem
 		}
 	}
 	return true, nil
-}
-
-// standsAlone reports whether a test passes on the reference with no other test before it.
-func (h *hunt) standsAlone(ctx context.Context, test order.Test) (bool, error) {
-	known, _ := h.standing.LoadOrStore(test.Index, sync.OnceValues(func() (bool, error) {
-		run, err := h.run(ctx, alone(test), h.rights[0].Member, runLimit)
-		return run.Ending == play.Passed, err
-	}))
-	return known.(func() (bool, error))()
 }

@@ -3,6 +3,7 @@ package hunt
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -62,9 +63,15 @@ func (h *hunt) explainOne(ctx context.Context, e exclusion, inFull bool) ([]Unfa
 		case e.Ending == play.Spun:
 			unfair.Why += fmt.Sprintf(": a run of the whole suite may take %v, with the race detector on", runLimit)
 		case inFull && !e.Ending.IsLimit():
-			unfair.Why = reruns.why(ctx, name)
+			why := reruns.why(ctx, name)
+			if reruns.err == nil {
+				unfair.Why = why
+			}
 		}
 		list = append(list, unfair)
+	}
+	if errors.Is(reruns.err, errBusy) {
+		return list, nil // the marks are sure, and only the cause is unknown
 	}
 	return list, reruns.err
 }

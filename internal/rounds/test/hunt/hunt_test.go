@@ -48,6 +48,18 @@ func failsOn(members ...int) fakeTest {
 	return failsIf(func(m moment) bool { return slices.Contains(members, m.member) })
 }
 
+var needsRealTime = failsIf(func(m moment) bool { return m.InBubble || m.member == fault })
+
+// lateIf has the machine fail a test that runs in real time.
+func lateIf(test fakeTest, condition func(moment) bool) fakeTest {
+	return func(m moment) play.SuiteRun {
+		if condition(m) {
+			return play.SuiteRun{Ending: play.Failed, Late: true, OnRealTime: true}
+		}
+		return test(m)
+	}
+}
+
 // judgeFakes names the tests A, B and so on.
 func judgeFakes(t *testing.T, tests ...fakeTest) (Outcome, error) {
 	s := &suite.Suite{}
@@ -60,9 +72,13 @@ func judgeFakes(t *testing.T, tests ...fakeTest) (Outcome, error) {
 	runner := func(_ context.Context, o order.Order, _ time.Duration) (play.SuiteRun, error) {
 		mu.Lock()
 		defer mu.Unlock()
-		defer func() { runs++; byMember[o.Member]++ }()
+		now := moment{member: o.Member, run: runs, again: byMember[o.Member]}
+		runs++
+		byMember[o.Member]++
 		for place, test := range o.Tests {
-			run := tests[test.Index](moment{test, o.Member, place, runs, byMember[o.Member]})
+			now.Test = test
+			now.place = place
+			run := tests[test.Index](now)
 			if run.Ending != play.Passed {
 				run.Test = place
 				return run, nil
@@ -115,7 +131,36 @@ func TestJudge(t *testing.T) {
 			caughtBy: "B",
 		},
 		"a fair test that needs real time": {
-			tests: []fakeTest{failsIf(func(m moment) bool { return m.InBubble || m.member == fault })}, caughtBy: "A",
+			tests: []fakeTest{needsRealTime}, caughtBy: "A",
+		},
+		"load does not make a test unfair": {
+			tests:    []fakeTest{lateIf(failsOn(fault), func(m moment) bool { return m.again < triesOnRealTime })},
+			caughtBy: "A",
+		},
+		"nor hide that it needs real time": {
+			tests:    []fakeTest{lateIf(needsRealTime, func(m moment) bool { return m.run == 1 })},
+			caughtBy: "A",
+		},
+		"nor excuse an unfair one": {
+			tests:  []fakeTest{lateIf(failsOn(wrapper, fault), func(m moment) bool { return m.again%2 == 0 })},
+			unfair: []string{"A: it fails on a right implementation that wraps"},
+		},
+		"nor catch a fault, though it comes only after the sifting": {
+			tests: []fakeTest{lateIf(failsOn(), func(m moment) bool {
+				return m.member == fault && m.again < repeats+1 || m.member == wrapper && m.again == 2
+			})},
+		},
+		"a catch stands under load that never fails the test on right code": {
+			tests:    []fakeTest{lateIf(failsOn(), func(m moment) bool { return m.member == fault })},
+			caughtBy: "A",
+		},
+		"a test on fake time is unfair however late the machine is": {
+			tests:  []fakeTest{func(moment) play.SuiteRun { return play.SuiteRun{Ending: play.Failed, Late: true} }},
+			unfair: []string{"A: " + failsEverywhere},
+		},
+		"load that comes once a test is known to be unfair only hides the cause": {
+			tests:  []fakeTest{lateIf(failsOn(wrapper), func(m moment) bool { return m.run > 4 })},
+			unfair: []string{"A: it fails on a right implementation"},
 		},
 		"only the unfair subtest is left out": {
 			tests: []fakeTest{func(m moment) play.SuiteRun {
@@ -142,6 +187,13 @@ func TestJudge(t *testing.T) {
 			assert.Equal(t, test.unfair, unfair)
 		})
 	}
+}
+
+func TestAMachineThatIsAlwaysLateGivesNoMark(t *testing.T) {
+	_, err := judgeFakes(t, failsOn(fault), lateIf(failsOn(), func(moment) bool { return true }))
+	require.ErrorIs(t, err, errBusy)
+	assert.ErrorContains(t, err, "the last in B")
+	assert.NotErrorAs(t, err, new(*submission.Fault))
 }
 
 func TestASuiteThatUsesUpTheBudgetIsRefused(t *testing.T) {

@@ -127,21 +127,21 @@ func (h *hunt) needsRealTime(ctx context.Context, f failure) (bool, error) {
 	return run.Ending == play.Passed || gotFurther, err
 }
 
-func alone(test order.Test) order.Order {
-	return order.Order{Tests: []order.Test{test}, IgnoreMain: true}
-}
-
+// exclude leaves out the subtests to blame or, if that does not help, their whole test.
 func (h *hunt) exclude(f failure, place int) {
 	test := &h.fair.Tests[place]
-	if len(without(f.Subtests, f.test.Skip)) > 0 && len(test.Skip)+len(f.Subtests) <= mostSkips {
-		if fresh := without(f.Subtests, test.Skip); len(fresh) > 0 {
+	skippingHelps := len(without(f.Subtests, f.test.Skip)) > 0
+	if skippingHelps && len(test.Skip)+len(f.Subtests) <= mostSkips {
+		fresh := without(f.Subtests, test.Skip) // another failure may have seen to some
+		if len(fresh) > 0 {
 			test.Skip = slices.Concat(test.Skip, fresh)
 			h.leftOut = append(h.leftOut, exclusion{f, fresh})
 		}
 		return
 	}
-	isEarlier := func(e exclusion) bool { return e.subtests != nil && e.test.Index == test.Index }
-	h.leftOut = append(slices.DeleteFunc(h.leftOut, isEarlier), exclusion{failure: f})
+	isItsSubtest := func(e exclusion) bool { return e.subtests != nil && e.test.Index == test.Index }
+	h.leftOut = slices.DeleteFunc(h.leftOut, isItsSubtest)
+	h.leftOut = append(h.leftOut, exclusion{failure: f})
 	h.fair.Tests = slices.Delete(h.fair.Tests, place, place+1)
 }
 

@@ -4,7 +4,11 @@
 // harness writes a line for each event to its standard output.
 package order
 
-import "time"
+import (
+	"regexp"
+	"strings"
+	"time"
+)
 
 // An Order is one run of a suite against one implementation. It ends at the first test that fails.
 type Order struct {
@@ -21,11 +25,22 @@ type Test struct {
 	InBubble bool
 }
 
+// SkipPattern is Skip as the flag -test.skip takes it.
+func (t Test) SkipPattern() string {
+	var patterns []string
+	for _, name := range t.Skip {
+		patterns = append(patterns, "^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
+	}
+	return strings.Join(patterns, "|")
+}
+
 // The events.
 const (
 	Confined = "confined" // from here on, a crash is the suite's
 	Began    = "began"    // the next test of the order
 	Waited   = "waited"   // every goroutine was waiting, after a Tick of real time
+	RealTime = "realtime" // Do or Wrap was called outside any bubble
+	Late     = "late"     // the machine kept the process waiting, outside the harness's own bubble
 	Failed   = "failed"   // the test that began last
 	Hung     = "hung"     // and can never go on
 	Ran      = "ran"      // every test, and all passed
