@@ -54,7 +54,7 @@ var needsRealTime = failsIf(func(m moment) bool { return m.InBubble || m.member 
 func lateIf(test fakeTest, condition func(moment) bool) fakeTest {
 	return func(m moment) play.SuiteRun {
 		if condition(m) {
-			return play.SuiteRun{Ending: play.Failed, Late: true, OnRealTime: true}
+			return play.SuiteRun{Ending: play.Failed, Output: "too slow", Late: true, OnRealTime: true}
 		}
 		return test(m)
 	}
@@ -134,7 +134,7 @@ func TestJudge(t *testing.T) {
 			tests: []fakeTest{needsRealTime}, caughtBy: "A",
 		},
 		"load does not make a test unfair": {
-			tests:    []fakeTest{lateIf(failsOn(fault), func(m moment) bool { return m.again < triesOnRealTime })},
+			tests:    []fakeTest{lateIf(failsOn(fault), func(m moment) bool { return m.again < manyTries })},
 			caughtBy: "A",
 		},
 		"nor hide that it needs real time": {
@@ -156,6 +156,10 @@ func TestJudge(t *testing.T) {
 		},
 		"a test on fake time is unfair however late the machine is": {
 			tests:  []fakeTest{func(moment) play.SuiteRun { return play.SuiteRun{Ending: play.Failed, Late: true} }},
+			unfair: []string{"A: " + failsEverywhere},
+		},
+		"and so is one that fails on an exact clock first": {
+			tests:  []fakeTest{lateIf(failsOn(reference, wrapper), func(m moment) bool { return !m.InBubble })},
 			unfair: []string{"A: " + failsEverywhere},
 		},
 		"load that comes once a test is known to be unfair only hides the cause": {
@@ -192,7 +196,7 @@ func TestJudge(t *testing.T) {
 func TestAMachineThatIsAlwaysLateGivesNoMark(t *testing.T) {
 	_, err := judgeFakes(t, failsOn(fault), lateIf(failsOn(), func(moment) bool { return true }))
 	require.ErrorIs(t, err, errBusy)
-	assert.ErrorContains(t, err, "the last in B")
+	assert.ErrorContains(t, err, "whenever B failed")
 	assert.NotErrorAs(t, err, new(*submission.Fault))
 }
 

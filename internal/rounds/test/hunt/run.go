@@ -25,8 +25,8 @@ const (
 
 // How often a run that failed on a late machine is repeated, at most.
 const (
-	triesOnRealTime = 8
-	triesOnFakeTime = 2 // load can reach such a test only through a guard around its bubbles
+	manyTries = 8
+	fewTries  = 2 // for a test that has failed on fake time, which load can hardly touch
 )
 
 var errBusy = errors.New("this machine is too busy to mark a test that runs in real time")
@@ -41,39 +41,48 @@ type Runner func(ctx context.Context, o order.Order, limit time.Duration) (play.
 func (h *hunt) run(
 	ctx context.Context, o order.Order, member lineup.Member, limit time.Duration,
 ) (play.SuiteRun, error) {
+	o.Member = int(member)
+	run, err := h.runOnce(ctx, o, limit)
+	if err != nil || !run.Late {
+		return run, err
+	}
+	isRight := slices.ContainsFunc(h.rights, func(right lineup.Right) bool { return right.Member == member })
+	if !isRight && !h.feelsLoad.Load() {
+		return run, nil // the same load has never failed a test on right code
+	}
+
+	tries := fewTries
+	if run.OnRealTime {
+		tries = manyTries
+	}
+	run, err = h.repeatQuietly(ctx, o, limit, run, tries)
+	if err == nil && run.Late && run.OnRealTime {
+		err = fmt.Errorf("%w: it was late whenever %s failed\n"+
+			"grade again when it is quieter, or move that test into synctest.Test", errBusy, h.nameAt(o, run.Test))
+	}
+	return run, err
+}
+
+func (h *hunt) runOnce(ctx context.Context, o order.Order, limit time.Duration) (play.SuiteRun, error) {
 	if time.Duration(h.spent.Load()) > budget {
 		return play.SuiteRun{}, submission.Refuse("the tests took over %v in all, as they run about 200 times; "+
 			"make them quicker, and run them on fake time", budget)
 	}
-	o.Member = int(member)
 	turns.RLock()
+	defer turns.RUnlock()
 	run, err := h.runner(ctx, o, limit)
-	turns.RUnlock()
-
-	// On a fault a failure is to be expected. It stands if the same load has never failed a test on right code.
-	isRight := slices.ContainsFunc(h.rights, func(right lineup.Right) bool { return right.Member == member })
-	if err == nil && run.Late && (isRight || h.feelsLoad.Load()) {
-		run, err = h.repeatQuietly(ctx, o, limit, run)
-	}
 	h.spent.Add(int64(run.Cost))
 	return run, err
 }
 
-// repeatQuietly repeats a run until it passes, or fails with the machine on time.
+// repeatQuietly repeats a run, with no other beside it, until it passes or fails with the machine on time.
+// The repeats are the machine's doing, so the budget does not count them.
 func (h *hunt) repeatQuietly(
-	ctx context.Context, o order.Order, limit time.Duration, run play.SuiteRun,
+	ctx context.Context, o order.Order, limit time.Duration, run play.SuiteRun, tries int,
 ) (play.SuiteRun, error) {
 	turns.Lock()
 	defer turns.Unlock()
-	for try := 0; run.Late; try++ {
-		switch {
-		case run.OnRealTime && try >= triesOnRealTime:
-			return play.SuiteRun{}, fmt.Errorf("%w: it was late in each of %d runs that failed, the last in %s\n"+
-				"grade again when it is quieter, or move that test into synctest.Test",
-				errBusy, try+1, h.nameAt(o, run.Test))
-		case !run.OnRealTime && try >= triesOnFakeTime:
-			return run, nil
-		}
+	for ; run.Late && tries > 0; tries-- {
 		again, err := h.runner(ctx, o, limit)
 		if err != nil {
 			return play.SuiteRun{}, err

@@ -114,17 +114,28 @@ func (h *hunt) act(ctx context.Context, f failure) error {
 	return nil
 }
 
-// needsRealTime reports whether a test failed only for being put in a bubble. A check that fails on
-// another implementation than the reference is no sign of that, and in real time might pass by luck.
+// needsRealTime reports whether a test failed only for being put in a bubble.
 func (h *hunt) needsRealTime(ctx context.Context, f failure) (bool, error) {
-	if !f.test.InBubble || f.Ending == play.Failed && f.right != h.rights[0] {
-		return false, nil
-	}
 	outside := f.test
 	outside.InBubble = false
-	run, err := h.run(ctx, alone(outside), f.right.Member, runLimit)
-	gotFurther := f.Ending != play.Failed && run.Ending == play.Failed
-	return run.Ending == play.Passed || gotFurther, err
+	switch {
+	case !f.test.InBubble:
+		return false, nil
+	case f.Ending != play.Failed: // it hung or crashed, so even a failed check is further than it got
+		run, err := h.run(ctx, alone(outside), f.right.Member, runLimit)
+		return run.Ending == play.Passed || run.Ending == play.Failed, err
+	case f.right != h.rights[0]:
+		return false, nil // it has passed in a bubble on the reference, and in real time might pass here by luck
+	}
+
+	// Most such tests are just wrong, and an exact clock has said so. A busy machine need not hold up the mark.
+	o := alone(outside)
+	o.Member = int(f.right.Member)
+	run, err := h.runOnce(ctx, o, runLimit)
+	if err == nil && run.Late && run.Output != f.Output {
+		run, err = h.repeatQuietly(ctx, o, runLimit, run, fewTries)
+	}
+	return run.Ending == play.Passed, err
 }
 
 // exclude leaves out the subtests to blame or, if that does not help, their whole test.

@@ -40,15 +40,17 @@ func New(files []*submission.File) *Plan {
 			return nil
 		}
 	}
-	w := &walker{Plan: &Plan{inserts: make([][]insert, len(files))}, files: files, function: None, within: None}
-	w.scopes = []scope{{}}
-	for w.file = range files {
+	plan := &Plan{inserts: make([][]insert, len(files))}
+	w := &walker{Plan: plan, files: files, scopes: []scope{{}}, function: None, within: None}
+	for i := range files {
+		w.file = i
 		w.declareGlobals()
 	}
-	for w.file = range files {
+	for i := range files {
+		w.file = i
 		w.walkFile()
 	}
-	return w.Plan
+	return plan
 }
 
 // Apply returns the text of a file with the recording calls in it.
@@ -135,8 +137,8 @@ func (w *walker) walkFunction(name string, receiver *ast.FieldList, signature *a
 			}
 		}
 	}
-	w.insert(body.Lbrace+1, "%[1]s := %[2]s.Enter(%[3]d); if %[1]s != nil { defer %[1]s%[4]s.Leave() };",
-		frame, recorder, site, w.values(site))
+	w.insert(body.Lbrace+1, "%s := %s.Enter(%d);", frame, recorder, site)
+	w.insert(body.Lbrace+1, "if %[1]s != nil { defer %[1]s%[2]s.Leave() };", frame, w.values(site))
 	w.walkList(body.List)
 	w.function = outerFunction
 	w.within = outerBranch

@@ -1,6 +1,7 @@
 package instrument
 
 import (
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -92,6 +93,19 @@ func TestAShadowIsAnotherVariable(t *testing.T) {
 	assert.Equal(t, on(4).Writes, on(5).Reads)
 	assert.Equal(t, on(2).Writes, on(7).Reads)
 	assert.NotEqual(t, on(5).Reads, on(7).Reads)
+}
+
+func TestASitesListsDoNotGrowWithTheSource(t *testing.T) {
+	var names, body []string
+	for i := range 10 * mostListed {
+		names = append(names, fmt.Sprint("v", i))
+		body = append(body, fmt.Sprintf("v0++; v%d++", i))
+	}
+	plan := planFor(t, fmt.Sprintf("package p\nvar %s int\nfunc Do() { if f(%[1]s) { %s } }",
+		strings.Join(names, ", "), strings.Join(body, "; ")))
+	branch := plan.Sites[slices.IndexFunc(plan.Sites, func(s Site) bool { return s.Kind == Condition })]
+	assert.Len(t, branch.Reads, mostListed)
+	assert.Equal(t, branch.Reads, branch.MayWrite)
 }
 
 func TestSomeSourceIsLeftAlone(t *testing.T) {

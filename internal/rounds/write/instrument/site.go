@@ -13,11 +13,14 @@
 // judged. It goes by syntax alone, so the compiler may reject what it writes.
 package instrument
 
+import "slices"
+
 // A Site is a statement, a case, or the head of a function. Events name it by its index.
 type Site struct {
-	Kind       Kind
-	File, Line int // File is an index into the submission's files
-	Within     int // the branch or loop around it in its function, or None
+	Kind   Kind
+	File   int // an index into the submission's files
+	Line   int
+	Within int // the branch or loop around it in its function, or None
 
 	Reads    []Variable
 	Holders  []Variable // it reads a Policy's field from these
@@ -33,6 +36,19 @@ type Site struct {
 	Bare     bool   // it declares a variable and gives it no value
 	Forwards bool   // it returns or assigns just what one call returns
 	Function string // that it declares, or starts with go
+}
+
+// mostListed bounds each list of a site. A replay goes through them every time that the site runs, so with no
+// bound its cost would be the length of the source times that of the run. Real statements have far fewer.
+const mostListed = 32
+
+// add puts items in a list of a site's, unless it has them or is full.
+func add[T comparable](list *[]T, items ...T) {
+	for _, item := range items {
+		if len(*list) < mostListed && !slices.Contains(*list, item) {
+			*list = append(*list, item)
+		}
+	}
 }
 
 // None is no site.

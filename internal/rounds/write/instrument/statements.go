@@ -36,7 +36,8 @@ func (w *walker) walk(statement ast.Stmt, start token.Pos) {
 	default:
 		site := w.begin(Plain, s, start)
 		w.simple(site, s)
-		if _, returns := s.(*ast.ReturnStmt); !returns && len(w.Sites[site].Shown) > 0 {
+		_, returns := s.(*ast.ReturnStmt)
+		if !returns && len(w.Sites[site].Shown) > 0 {
 			w.after(s.End(), w.assign(site))
 		}
 	}
@@ -154,8 +155,8 @@ func (w *walker) walkSelect(s *ast.SelectStmt, start token.Pos) {
 			w.Sites[head].Blocks = false
 		}
 		w.Sites[site].Blocks = false // the select does
-		w.Sites[head].Reads = append(w.Sites[head].Reads, w.Sites[site].Reads...)
-		w.Sites[head].Words = append(w.Sites[head].Words, w.Sites[site].Words...)
+		add(&w.Sites[head].Reads, w.Sites[site].Reads...)
+		add(&w.Sites[head].Words, w.Sites[site].Words...)
 		w.before(clause.Colon+1, w.take(site)+w.assign(site))
 		w.under(site, clause.Body...)
 		closeScope()

@@ -40,17 +40,17 @@ func (w *walker) declare(site int, name *ast.Ident) {
 }
 
 func (w *walker) set(site int, variable Variable) {
-	w.Sites[site].Writes = append(w.Sites[site].Writes, variable)
+	add(&w.Sites[site].Writes, variable)
 	for branch := w.Sites[site].Within; branch != None; branch = w.Sites[branch].Within {
-		w.Sites[branch].MayWrite = append(w.Sites[branch].MayWrite, variable)
+		add(&w.Sites[branch].MayWrite, variable)
 	}
 }
 
 // show has a variable's value recorded, if reading it again can have no effect.
 func (w *walker) show(site int, target ast.Expr) {
 	name := pathOf(target)
-	if name != "" && !slices.Contains(w.Sites[site].Shown, name) {
-		w.Sites[site].Shown = append(w.Sites[site].Shown, name)
+	if name != "" {
+		add(&w.Sites[site].Shown, name)
 	}
 }
 
@@ -99,7 +99,7 @@ func (w *walker) write(site int, target ast.Expr, how token.Token) {
 		w.Sites[site].Computes = true
 	}
 	if selector, isField := target.(*ast.SelectorExpr); isField {
-		w.Sites[site].Words = append(w.Sites[site].Words, selector.Sel.Name)
+		add(&w.Sites[site].Words, selector.Sel.Name)
 	}
 	if variable, found := w.variableIn(target); found {
 		w.set(site, variable)
@@ -110,7 +110,7 @@ func (w *walker) write(site int, target ast.Expr, how token.Token) {
 func (w *walker) alter(site int, target ast.Expr) {
 	w.read(site, target)
 	if variable, found := w.variableIn(target); found {
-		w.Sites[site].Alters = append(w.Sites[site].Alters, variable)
+		add(&w.Sites[site].Alters, variable)
 	}
 }
 
@@ -128,7 +128,7 @@ func (w *walker) effects(site int, e ast.Expr) {
 		return
 	}
 	if receiver, found := w.variableIn(method.X); found && receiver != field("Clock") {
-		w.Sites[site].Alters = append(w.Sites[site].Alters, receiver)
+		add(&w.Sites[site].Alters, receiver)
 	}
 }
 
@@ -156,9 +156,9 @@ func (w *walker) readNode(site int, node ast.Node) bool {
 		return false
 	case *ast.Ident:
 		if variable, found := w.lookUp(node.Name); found {
-			s.Reads = append(s.Reads, variable)
+			add(&s.Reads, variable)
 		} else {
-			s.Words = append(s.Words, node.Name)
+			add(&s.Words, node.Name)
 		}
 	case *ast.BinaryExpr:
 		s.Computes = s.Computes || node.Op.Precedence() >= token.ADD.Precedence()
@@ -182,22 +182,22 @@ func (w *walker) readNode(site int, node ast.Node) bool {
 func (w *walker) readSelector(site int, selector *ast.SelectorExpr) {
 	s := &w.Sites[site]
 	name := selector.Sel.Name
-	s.Words = append(s.Words, name)
+	add(&s.Words, name)
 	s.Blocks = s.Blocks || name == "Sleep"
 	owner, simple := selector.X.(*ast.Ident)
 	if simple {
 		holder, isVariable := w.lookUp(owner.Name)
 		if !isVariable {
-			s.Words = append(s.Words, owner.Name, pathOf(selector))
+			add(&s.Words, owner.Name, pathOf(selector))
 			return
 		}
 		if InPolicy(name) {
-			s.Reads = append(s.Reads, field(name))
-			s.Holders = append(s.Holders, holder)
+			add(&s.Reads, field(name))
+			add(&s.Holders, holder)
 			return
 		}
 	}
-	s.Reads = append(s.Reads, field(name))
+	add(&s.Reads, field(name))
 	w.read(site, selector.X)
 }
 

@@ -22,14 +22,18 @@ const (
 
 // The weights. A value says more than a condition that held, and that more than one that did not.
 const (
-	valueWeight    = 0.93
-	holderWeight   = 0.5
-	passedWeight   = 0.65 // a branch that would have set the variable
-	withinWeight   = 0.85
-	guardWeight    = 0.75
-	callerWeight   = 0.85
-	olderWeight    = 0.95 // for each setter or guard in between
-	mostOfAKind    = 8
+	valueWeight  = 0.93
+	holderWeight = 0.5  // a variable that only holds the Policy
+	passedWeight = 0.65 // a branch that would have set the variable
+	withinWeight = 0.85
+	guardWeight  = 0.75
+	callerWeight = 0.85
+	olderWeight  = 0.95 // for each setter or guard in between
+)
+
+// The bounds of the walk.
+const (
+	mostOfAKind    = 8 // of one step's callees or guards, or one input's setters
 	leastNearness  = 0.15
 	mostStepsTaken = 3000
 )
@@ -47,15 +51,22 @@ func (s *step) links() (links []link) {
 	if s.within != nil {
 		links = append(links, link{s.within, withinWeight, byCondition})
 	}
+	links = append(links, s.guardLinks()...)
+	switch {
+	case s.frame.caller == nil:
+	case s.Kind == instrument.Function:
+		links = append(links, link{s.frame.caller, 1, byValue})
+	default:
+		links = append(links, link{s.frame.caller, callerWeight, byCondition})
+	}
+	return links
+}
+
+func (s *step) guardLinks() (links []link) {
 	weight := guardWeight
-	for guard, count := s.guard, 0; guard != nil && count < mostOfAKind; guard, count = guard.guard, count+1 {
+	for guard := s.guard; guard != nil && len(links) < mostOfAKind; guard = guard.guard {
 		links = append(links, link{guard, weight, byCondition})
 		weight *= olderWeight
-	}
-	if caller := s.frame.caller; caller != nil && s.Kind == instrument.Function {
-		links = append(links, link{caller, 1, byValue})
-	} else if caller != nil {
-		links = append(links, link{caller, callerWeight, byCondition})
 	}
 	return links
 }
@@ -73,7 +84,9 @@ func (in input) links() (links []link) {
 	if in.holder {
 		weight = holderWeight
 	}
-	for set, count := in.setter, 0; set != nil && count < mostOfAKind; set, count = set.earlier, count+1 {
+	count := 0
+	for set := in.setter; set != nil && count < mostOfAKind; set = set.earlier {
+		count++
 		switch {
 		case len(set.step.callees) > 0 && set.earlier != nil && !set.passed:
 			// A method of the answer's own has said for itself what it changed.

@@ -34,23 +34,26 @@ var ruleCues = map[string]string{
 	"on-retry":            "OnRetry",
 }
 
-// cuesOf returns a rule's cues, and the fields that make its scenario fail.
+// cuesOf returns the fields that make a Policy invalid, or else the rule's own cues.
+// For a rule that has none, it is the first field in which the scenario differs from those that passed.
 func cuesOf(rule string, found *evidence.Finding, controls []scenario.Scenario) cues {
 	policy := found.Run.Play.Policy
-	words := strings.Fields(ruleCues[rule])
+	if invalid := invalidFields(policy); len(invalid) > 0 {
+		return invalid
+	}
+	if words, listed := ruleCues[rule]; listed {
+		return strings.Fields(words)
+	}
 	for field, value := range reflect.ValueOf(policy).Fields() {
 		differs := func(control scenario.Scenario) bool {
 			other := reflect.ValueOf(control.Policy).FieldByIndex(field.Index)
 			return !reflect.DeepEqual(value.Interface(), other.Interface())
 		}
-		if len(words) == 0 && slices.ContainsFunc(controls, differs) {
-			words = append(words, field.Name)
+		if slices.ContainsFunc(controls, differs) {
+			return cues{field.Name}
 		}
 	}
-	if invalid := invalidFields(policy); len(invalid) > 0 {
-		return invalid
-	}
-	return words
+	return nil
 }
 
 // invalidFields tries each field in a Policy that has no other.

@@ -30,10 +30,11 @@ func (r *Recording) Explain(answer Answer, known []submission.Problem) (lines []
 }
 
 func (r *Recording) explain(answer Answer, known []submission.Problem) ([]submission.Problem, *result.Replay) {
-	h := readHistory(answer.Sites, nil)
+	var events []scenario.Event
 	if r.trace != nil {
-		h = readHistory(answer.Sites, r.trace.Events)
+		events = r.trace.Events
 	}
+	h := readHistory(answer.Sites, events)
 	cues := cuesOf(r.rule, r.failure.Finding, r.controls)
 	found := r.finding()
 
@@ -41,13 +42,18 @@ func (r *Recording) explain(answer Answer, known []submission.Problem) ([]submis
 	if from.step == nil {
 		return orElse(known, answer, cues), nil
 	}
-	rank := ranking{start: from, near: walkBack(from), cues: cues, policy: found.Run.Play.Policy, least: leastScore}
-	rank.controls = r.controlOutcomes(answer.Sites)
+	rank := ranking{
+		start:    from,
+		near:     walkBack(from),
+		cues:     cues,
+		controls: r.controlOutcomes(answer.Sites),
+		policy:   found.Run.Play.Policy,
+		figure:   newLength(found),
+		least:    leastScore,
+	}
 	if len(known) > 0 {
 		rank.least = leastBesideStack
 	}
-	rank.figure = newLength(found)
-
 	lines, marked := r.lines(h, answer, known, rank)
 
 	told := story{history: h, files: answer.Files, run: found.Run, start: from.step, near: rank.near, marked: marked}
@@ -84,11 +90,14 @@ func (r *Recording) lines(
 // newLength returns the length of the wrong pause, or 0 if there is none or the pause before was the same.
 func newLength(found *evidence.Finding) time.Duration {
 	n := found.Event.N
-	r := found.Run
-	if found.Event.Kind != evidence.PauseLength || n < 1 || n > r.Pauses() || n > 1 && r.Pause(n-1) == r.Pause(n) {
+	run := found.Run
+	if found.Event.Kind != evidence.PauseLength || n < 1 || n > run.Pauses() {
 		return 0
 	}
-	return r.Pause(n)
+	if n > 1 && run.Pause(n-1) == run.Pause(n) {
+		return 0
+	}
+	return run.Pause(n)
 }
 
 // controlOutcomes returns what happened in each passing scenario that was recorded whole.
@@ -130,13 +139,15 @@ func (r *Recording) startIn(
 	h *history, answer Answer, found *evidence.Finding, known []submission.Problem, cues cues,
 ) (from start, located bool) {
 	for _, line := range known {
-		if from = h.startOnLine(answer.Files, line); from.step != nil {
+		from = h.startOnLine(answer.Files, line)
+		if from.step != nil {
 			return from, true
 		}
 	}
 	// If it did not go wrong again, then only a pause is sure to be what it was in the judged run.
 	if r.again != nil || found.Event.Kind == evidence.PauseLength {
-		if from = h.startOf(found, r.exact()); from.step != nil {
+		from = h.startOf(found, r.exact())
+		if from.step != nil {
 			return from, true
 		}
 	}
@@ -153,12 +164,13 @@ func orElse(known []submission.Problem, answer Answer, cues cues) []submission.P
 	}
 	var lines []submission.Problem
 	for _, site := range answer.Sites {
-		if word := cues.in(&site); word != "" && len(lines) < result.MaxLines {
+		word := cues.in(&site)
+		if word != "" && len(lines) < result.MaxLines {
 			lines = append(lines, answer.Files[site.File].AtLine(site.Line, word+" is used here"))
 		}
 	}
-	if lines = slices.Compact(lines); len(lines) > 0 {
-		return lines
+	if len(lines) > 0 {
+		return slices.Compact(lines)
 	}
 	head, _ := answer.Declaration("Do")
 	head.Message = "Do starts here; the run could not be followed any further"

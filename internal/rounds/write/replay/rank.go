@@ -74,7 +74,8 @@ func (r ranking) best(h *history, most int) []*step {
 	}
 	scores := map[*step]float64{}
 	for s := range near {
-		if score := near[s] * r.interest(s); score >= r.least {
+		score := near[s] * r.interest(s)
+		if score >= r.least {
 			scores[s] = score
 		}
 	}
@@ -141,7 +142,8 @@ func (s *step) idle() bool {
 // keepsPolicy reports whether a step leaves fields as the caller set them, as p.Delay = cmp.Or(p.Delay, d) may.
 func (r ranking) keepsPolicy(s *step) bool {
 	for i, name := range s.Shown {
-		given := reflect.ValueOf(r.policy).FieldByName(name[strings.LastIndex(name, ".")+1:])
+		field := name[strings.LastIndex(name, ".")+1:]
+		given := reflect.ValueOf(r.policy).FieldByName(field)
 		if i >= len(s.values) || !given.IsValid() || s.values[i] != fmt.Sprint(given) {
 			return false
 		}
@@ -151,9 +153,11 @@ func (r ranking) keepsPolicy(s *step) bool {
 
 // originates reports whether a step came to the wrong length from values that were not that.
 func (r ranking) originates(s *step) bool {
-	return r.holdsFigure(s) && !r.fedFigure(s, 3)
+	const returnsToFollow = 3
+	return r.holdsFigure(s) && !r.fedFigure(s, returnsToFollow)
 }
 
+// fedFigure reports whether a step got the wrong length from another, perhaps by way of some returns.
 func (r ranking) fedFigure(s *step, depth int) bool {
 	return depth > 0 && slices.ContainsFunc(s.links(), func(l link) bool {
 		fromCallee := l.to.Kind == instrument.Return

@@ -178,7 +178,8 @@ func (h *history) lastOn(files []*submission.File, line submission.Problem) *ste
 			continue
 		}
 		lately := h.sinceCall(i)
-		if first := slices.IndexFunc(lately, onLine); first >= 0 && h.find(scenario.Abandoned, 0, 0) != nil {
+		first := slices.IndexFunc(lately, onLine)
+		if first >= 0 && h.find(scenario.Abandoned, 0, 0) != nil {
 			return lately[first]
 		}
 		return s
@@ -198,7 +199,8 @@ func (h *history) sinceCall(index int) []*step {
 // startOnCue starts from the last step that names what the rule is about, or else from the very last.
 func (h *history) startOnCue(cues cues) start {
 	for _, s := range slices.Backward(h.steps) {
-		if word := cues.in(s.Site); word != "" && s.Kind != instrument.Function {
+		word := cues.in(s.Site)
+		if word != "" && s.Kind != instrument.Function {
 			return start{step: s, nearby: h.steps, message: word + " was used here", leaning: toBoth}
 		}
 	}

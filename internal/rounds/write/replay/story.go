@@ -32,82 +32,14 @@ type row struct {
 	calls int   // that had begun
 }
 
-// fold puts one step in place of each stretch that there is no room for.
-func (st story) fold(rows []row) []result.Step {
-	keep := st.choose(rows)
-	var steps []result.Step
-	for i := 0; i < len(rows); i++ {
-		if keep[i] {
-			steps = append(steps, rows[i].Step)
-			continue
-		}
-		first := i
-		for i+1 < len(rows) && !keep[i+1] {
-			i++
-		}
-		steps = append(steps, folded(rows, first, i))
-	}
-	return steps
-}
-
-func folded(rows []row, first, last int) result.Step {
-	note := "… " + evidence.Plural(last-first+1, "more step")
-	before := 0
-	if first > 0 {
-		before = rows[first-1].calls
-	}
-	if calls := rows[last].calls - before; calls > 0 {
-		note += ", with " + evidence.Plural(calls, "call") + " of fn"
-	}
-	return result.Step{Note: note}
-}
-
-// choose keeps the marked steps, and then as much as fits: what led up to the start, what followed, and the beginning.
-func (st story) choose(rows []row) []bool {
-	const (
-		opening   = 8
-		following = 4
-		repeats   = 3
-		// Each marked step may bring a fold with it, and so may the end.
-		leading = result.MaxSteps - opening - following - 2*result.MaxLines - 1
-	)
-	keep := make([]bool, len(rows))
-	at := slices.IndexFunc(rows, func(r row) bool { return r.step == st.start })
-	if at < 0 {
-		at = len(rows) - 1
-	}
-	seen := map[int]int{}
-	from := at
-	for ; from > 0 && at-from < leading; from-- {
-		if s := rows[from-1].step; s != nil && rows[from-1].calls == rows[at].calls {
-			seen[s.site]++
-			if seen[s.site] > repeats {
-				break // a loop within one pause
-			}
-		}
-	}
-	if from <= opening+result.MaxLines {
-		from = 0 // hardly worth a fold
-	}
-	for i, r := range rows {
-		keep[i] = i < opening || from <= i && i <= at+following || slices.Contains(st.marked, r.step)
-	}
-	return keep
-}
-
 // rows returns every step of the run that is worth showing.
 func (st story) rows() (rows []row) {
 	var began time.Duration
 	if m := st.find(scenario.RunBegan, st.run.Index, 0); m != nil {
 		began = m.Time
 	}
-	notes := map[*step][]string{}
-	marks := slices.DeleteFunc(slices.Clone(st.marks), func(m mark) bool { return m.Owner != st.run.Index })
-	for _, m := range marks {
-		if note := st.noteOn(m); note != "" && m.step != nil {
-			notes[m.step] = append(notes[m.step], note)
-		}
-	}
+	marks := slices.DeleteFunc(slices.Clone(st.marks), func(m *mark) bool { return m.Owner != st.run.Index })
+	notes := st.notesByStep(marks)
 
 	calls := 0
 	tellMarks := func(before int) {
@@ -119,30 +51,45 @@ func (st story) rows() (rows []row) {
 			if m.Kind == scenario.CallBegan && len(rows) > 0 {
 				rows[len(rows)-1].calls = calls
 			}
-			if note := st.noteOn(m); note != "" && m.step == nil {
-				shown := result.Step{Time: evidence.Brief(m.Time - began), Note: note}
+			if m.step == nil && st.noteOn(m) != "" {
+				shown := result.Step{Time: evidence.Brief(m.Time - began), Note: st.noteOn(m)}
 				rows = append(rows, row{Step: shown, calls: calls})
 			}
 		}
 	}
 	for i, s := range st.steps {
 		tellMarks(i)
-		if !st.shows(s, len(notes[s]) > 0) {
-			continue
+		if st.shows(s, len(notes[s]) > 0) {
+			shown := st.show(s, began, st.note(s, notes[s], calls))
+			rows = append(rows, row{shown, s, calls})
 		}
-		line := st.files[s.File].AtLine(s.Line, "")
-		shown := result.Step{File: line.File, Line: line.Line, Source: line.Source, Note: st.note(s, notes[s], calls)}
-		if s.frame.run == st.run.Index {
-			shown.Time = evidence.Brief(s.time - began)
-		}
-		shown.Marked = slices.Contains(st.marked, s)
-		if s == st.start {
-			shown.Wrong = st.wrong
-		}
-		rows = append(rows, row{shown, s, calls})
 	}
 	tellMarks(len(st.steps))
 	return rows
+}
+
+func (st story) notesByStep(marks []*mark) map[*step][]string {
+	notes := map[*step][]string{}
+	for _, m := range marks {
+		note := st.noteOn(m)
+		if note != "" && m.step != nil {
+			notes[m.step] = append(notes[m.step], note)
+		}
+	}
+	return notes
+}
+
+func (st story) show(s *step, runBegan time.Duration, note string) result.Step {
+	line := st.files[s.File].AtLine(s.Line, "")
+	shown := result.Step{File: line.File, Line: line.Line, Source: line.Source, Note: note}
+	shown.Marked = slices.Contains(st.marked, s)
+	if s.frame.run == st.run.Index {
+		shown.Time = evidence.Brief(s.time - runBegan)
+	}
+	if s == st.start {
+		shown.Wrong = st.wrong
+	}
+	return shown
 }
 
 func (st story) onMarkedLine(s *step) bool { return slices.ContainsFunc(st.marked, s.sharesLine) }
@@ -178,7 +125,7 @@ func (st story) note(s *step, fromProbe []string, calls int) string {
 	return joined(parts)
 }
 
-func (st story) noteOn(m mark) string {
+func (st story) noteOn(m *mark) string {
 	r := st.run
 	switch m.Kind {
 	case scenario.CallBegan:
