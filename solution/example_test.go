@@ -48,7 +48,10 @@ func ExampleWrap() {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/malformed" {
 			w.WriteHeader(http.StatusBadRequest)
-		} else if requests.Add(1) < 3 {
+			return
+		}
+		count := requests.Add(1)
+		if count < 3 {
 			w.WriteHeader(http.StatusServiceUnavailable)
 		}
 	}))
@@ -77,7 +80,8 @@ func ExamplePolicy_retryIf() {
 			return errors.As(err, &status) && status.code == http.StatusTooManyRequests
 		},
 	}
-	codes, calls := []int{429, 429, 403}, 0
+	codes := []int{429, 429, 403}
+	calls := 0
 	_, err := retry.Do(context.Background(), policy, func(context.Context) (string, error) {
 		calls++
 		return "", fmt.Errorf("list orders: %w", &statusError{codes[calls-1]})

@@ -32,9 +32,10 @@ func startFix(t *testing.T, args ...string) fixPack {
 	require.NoError(t, err)
 
 	// A pack does not name its bugs. They are those with its tickets, in the base that gives its code.
+	all := corpus.Bugs()
 	byBase := map[string][]corpus.Bug{}
 	for _, ticket := range pack.Handout.Tickets {
-		for _, bug := range corpus.Bugs() {
+		for _, bug := range all {
 			if bug.Ticket == ticket.Text {
 				byBase[bug.Base] = append(byBase[bug.Base], bug)
 			}
@@ -128,4 +129,34 @@ func TestFixRound(t *testing.T) {
 		mixed := execute(t, command("", "grade", "class", late, "--out", marks, "--rules", "backoff,wrapped-errors"))
 		assert.Contains(t, mixed.stderr, "holds results for another pack")
 	})
+}
+
+func TestFixRoundWithoutARaceDetector(t *testing.T) {
+	skipUnlessSlow(t)
+	t.Parallel()
+	if !gradeSource(t, corpus.Reference(), "--rules", "success").Checks.Race {
+		t.Skip("only a machine with the race detector plants such bugs")
+	}
+	for seed, untouched := range map[string]result.TicketState{
+		"1":  result.Open,      // the shared list is changed, which any machine sees
+		"10": result.Unchecked, // a data race
+	} {
+		pack := startFix(t, "--seed", seed, "--bugs", "2", "--rules", "attempts,concurrency")
+		grade := func(source string) *result.Result {
+			cmd := command("", "grade", "--pack", pack.dir, "-")
+			cmd.Env = append(cmd.Env, "CGO_ENABLED=0")
+			cmd.Stdin = strings.NewReader(source)
+			return verdict(t, cmd)
+		}
+		ticket := slices.Index(pack.rules(), "concurrency")
+
+		before := grade(pack.with(t, pack.bugs...))
+		assert.Equal(t, untouched, before.Fix.Tickets[ticket].State, seed)
+		assert.Zero(t, before.Score, seed)
+
+		after := grade(pack.with(t))
+		assert.Equal(t, result.Unchecked, after.Fix.Tickets[ticket].State, seed)
+		assert.Equal(t, 6, after.Score, seed)
+		assert.Equal(t, 6, after.MaxScore, seed)
+	}
 }

@@ -85,7 +85,7 @@ func checkLines(t *testing.T, r *result.Result) {
 	}
 }
 
-var editOf = regexp.MustCompile(`(?m)^from: .*$`)
+var fromLabel = regexp.MustCompile(`(?m)^from: .*$`)
 
 // originalOf returns the right answer that a wrong one is an edit of.
 func originalOf(t *testing.T, answer corpus.Answer) string {
@@ -93,7 +93,7 @@ func originalOf(t *testing.T, answer corpus.Answer) string {
 	require.NoError(t, err)
 	files := txtar.Parse(data).Files
 	i := slices.IndexFunc(files, func(file txtar.File) bool { return answer.Rule+"/"+file.Name == answer.Name })
-	return corpus.Edit(string(editOf.Find(files[i].Data))).Source
+	return corpus.Edit(string(fromLabel.Find(files[i].Data))).Source
 }
 
 // aroundTheEdit returns the lines of an edited text that are new or next to a new one, or beside a gap where some went.
@@ -122,10 +122,13 @@ func aroundTheEdit(original, edited string) map[int]bool {
 			j++
 		case j < len(after) && common[i][j+1] == common[i][j]:
 			j++
-			around[j-1], around[j], around[j+1] = true, true, true
+			around[j-1] = true
+			around[j] = true
+			around[j+1] = true
 		default:
 			i++
-			around[j], around[j+1] = true, true
+			around[j] = true
+			around[j+1] = true
 		}
 	}
 	return around

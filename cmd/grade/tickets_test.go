@@ -71,7 +71,8 @@ func TestTickets(t *testing.T) {
 			} else if sameRule {
 				continue
 			}
-			if got := outcomes[bug.Name+"@"+name]; got != want && isFair(t, sources[name], chosen) {
+			got := outcomes[bug.Name+"@"+name]
+			if got != want && isFair(t, sources[name], chosen) {
 				t.Errorf("the test of %s %s: got %q, want %s", bug.Name, name, got, want)
 			}
 		}

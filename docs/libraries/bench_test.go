@@ -23,12 +23,16 @@ func BenchmarkThreeAttempts(b *testing.B) { benchmark(b, 3) }
 // benchmark times each library, without its adapter, until call number succeedsOn succeeds.
 // All have three attempts, no jitter, and a cap that holds each pause at 1ns.
 func benchmark(b *testing.B, succeedsOn int) {
-	const attempts, pause = 3, time.Nanosecond
+	const (
+		attempts = 3
+		pause    = time.Nanosecond
+	)
 	ctx := b.Context() // can be cancelled, as a request's can
 
 	calls := 0
 	fn := func() (int, error) {
-		if calls++; calls < succeedsOn {
+		calls++
+		if calls < succeedsOn {
 			return 0, errFlaky
 		}
 		return calls, nil
@@ -37,7 +41,8 @@ func benchmark(b *testing.B, succeedsOn int) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				calls = 0
-				if got, err := do(); got != succeedsOn || err != nil {
+				got, err := do()
+				if got != succeedsOn || err != nil {
 					b.Fatalf("got %d, %v; want %d, nil", got, err, succeedsOn)
 				}
 			}
@@ -68,6 +73,7 @@ func benchmark(b *testing.B, succeedsOn int) {
 		})
 	})
 
-	executor := failsafe.With(retrypolicy.NewBuilder[int]().WithMaxAttempts(attempts).WithBackoff(pause, pause).Build()).WithContext(ctx)
+	retries := retrypolicy.NewBuilder[int]().WithMaxAttempts(attempts).WithBackoff(pause, pause).Build()
+	executor := failsafe.With(retries).WithContext(ctx)
 	run("failsafe", func() (int, error) { return executor.Get(fn) })
 }

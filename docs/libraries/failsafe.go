@@ -15,7 +15,9 @@ func Failsafe[T any](ctx context.Context, p Policy, fn func(context.Context) (T,
 		WithBackoffFactor(p.Delay, p.MaxDelay, p.Multiplier).
 		WithJitterFactor(p.Jitter).
 		HandleIf(func(_ T, err error) bool { return retryable(p, err) }).
-		OnRetryScheduled(func(e failsafe.ExecutionScheduledEvent[T]) { p.OnRetry(e.Attempts(), e.LastError(), e.Delay) }).
+		OnRetryScheduled(func(e failsafe.ExecutionScheduledEvent[T]) {
+			p.OnRetry(e.Attempts(), e.LastError(), e.Delay)
+		}).
 		Build()
 	return failsafe.With(policy).WithContext(ctx).
 		GetWithExecution(func(e failsafe.Execution[T]) (T, error) { return fn(e.Context()) })

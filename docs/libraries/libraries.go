@@ -21,9 +21,12 @@ type Policy = retry.Policy
 // Do is the kata's Do for one type of result. Each adapter is one.
 type Do[T any] func(context.Context, Policy, func(context.Context) (T, error)) (T, error)
 
+// A Func is what Wrap takes and returns.
+type Func[In, Out any] = func(context.Context, In) (Out, error)
+
 // Wrap builds the kata's Wrap on an adapter, as no library has a decorator.
-func Wrap[In, Out any](do Do[Out]) func(Policy, func(context.Context, In) (Out, error)) func(context.Context, In) (Out, error) {
-	return func(p Policy, fn func(context.Context, In) (Out, error)) func(context.Context, In) (Out, error) {
+func Wrap[In, Out any](do Do[Out]) func(Policy, Func[In, Out]) Func[In, Out] {
+	return func(p Policy, fn Func[In, Out]) Func[In, Out] {
 		return func(ctx context.Context, in In) (Out, error) {
 			return do(ctx, p, func(ctx context.Context) (Out, error) { return fn(ctx, in) })
 		}

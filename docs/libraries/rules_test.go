@@ -57,14 +57,16 @@ func TestRules(t *testing.T) {
 					t.Error(err)
 				}
 			}
-			outcome, err := plan.Grade(inprocess.NewPlayer(t, inprocess.Subject(library.do, Wrap[string](library.do))).Play)
+			subject := inprocess.Subject(library.do, Wrap[string](library.do))
+			outcome, err := plan.Grade(inprocess.NewPlayer(t, subject).Play)
 			if err != nil {
 				t.Fatal(err)
 			}
 			score := 0
 			for _, v := range outcome.Verdicts {
 				reason, listed := library.misses[v.Rule.ID]
-				switch passed := v.Status == judge.Pass; {
+				passed := v.Status == judge.Pass
+				switch {
 				case passed && listed:
 					t.Errorf("%s: passed, but is listed as missed: %s", v.Rule.ID, reason)
 				case passed:

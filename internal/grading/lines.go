@@ -45,7 +45,9 @@ func leakLines(program *build.Program, stacks string) (lines []submission.Proble
 		started := saying("a goroutine that was left was started here", program.Lines(creator))
 		waiting := saying("a goroutine was left here", program.Lines(running))
 		for _, line := range slices.Concat(started, waiting) {
-			sameLine := func(other submission.Problem) bool { return other.File == line.File && other.Line == line.Line }
+			sameLine := func(other submission.Problem) bool {
+				return other.File == line.File && other.Line == line.Line
+			}
 			if !slices.ContainsFunc(lines, sameLine) {
 				lines = append(lines, line)
 			}

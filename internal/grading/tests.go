@@ -54,9 +54,7 @@ func (g *Grader) judgeTests(ctx context.Context, s *submission.Submission, r *re
 	if err != nil {
 		return err
 	}
-	faults := slices.DeleteFunc(lineup.Faults(), func(fault lineup.Fault) bool {
-		return !slices.Contains(rules.IDs(g.rules), fault.Rule()) || fault.IsRace && !g.machine.Kit.Race
-	})
+	faults := g.faults()
 	var outcome hunt.Outcome
 	judgeSuite := func(ctx context.Context, runner *play.SuiteRunner) (err error) {
 		outcome, err = hunt.Judge(ctx, tests, runner.Run, lineup.Rights(), faults)
@@ -67,9 +65,29 @@ func (g *Grader) judgeTests(ctx context.Context, s *submission.Submission, r *re
 		return err
 	}
 
+	g.markCatches(r, faults, outcome.Catches)
+	r.UnfairTests = []result.UnfairTest{}
+	for _, unfair := range outcome.Unfair {
+		output := program.WithOwnNames(withoutPadding(unfair.Output))
+		test := result.UnfairTest{Name: unfair.Name, Why: unfair.Why, At: unfair.At, Output: output}
+		r.UnfairTests = append(r.UnfairTests, test)
+	}
+	r.Notes = append(r.Notes, notesOn(outcome)...)
+	return nil
+}
+
+// faults returns those of g's rules that can show on this machine.
+func (g *Grader) faults() []lineup.Fault {
+	graded := rules.IDs(g.rules)
+	return slices.DeleteFunc(lineup.Faults(), func(fault lineup.Fault) bool {
+		return !slices.Contains(graded, fault.Rule()) || fault.IsRace && !g.machine.Kit.Race
+	})
+}
+
+func (g *Grader) markCatches(r *result.Result, faults []lineup.Fault, catches map[lineup.Member]hunt.Catch) {
 	r.Status = result.Passed
 	for _, rule := range g.rules {
-		mark := markOfCatches(rule, faults, outcome.Catches)
+		mark := markOfCatches(rule, faults, catches)
 		if mark.Status == judge.Pass && g.cannotCheck(rule) {
 			r.Unchecked = append(r.Unchecked, rule.ID)
 			r.Notes = append(r.Notes, rule.ID+" did not fail, but is left out of the score: "+g.WhyUnchecked()+".")
@@ -81,35 +99,16 @@ func (g *Grader) judgeTests(ctx context.Context, s *submission.Submission, r *re
 			r.FixOrder = append(r.FixOrder, rule.ID)
 		}
 	}
-	r.UnfairTests = []result.UnfairTest{}
-	for _, unfair := range outcome.Unfair {
-		output := program.WithOwnNames(withoutPadding(unfair.Output))
-		test := result.UnfairTest{Name: unfair.Name, Why: unfair.Why, At: unfair.At, Output: output}
-		r.UnfairTests = append(r.UnfairTests, test)
-	}
-	r.Notes = append(r.Notes, notesOn(outcome)...)
-	return nil
 }
 
 func markOfCatches(rule rules.Rule, faults []lineup.Fault, catches map[lineup.Member]hunt.Catch) result.Rule {
-	verdict := judge.Verdict{Rule: rule, Status: judge.Pass}
 	var shown, missed []result.Fault
 	var catchers []string
 	for _, fault := range faults {
 		if fault.Rule() != rule.ID {
 			continue
 		}
-		one := result.Fault{Symptom: fault.Symptom}
-		catch, found := catches[fault.Member]
-		switch {
-		case !found:
-			one.Hint = fault.Hint
-		case catch.ByLuck:
-			one.Hint = catch.Test + " caught it on some runs only, which does not count; try many times in one test"
-		default:
-			one.CaughtBy = catch.Test
-			one.How = string(catch.Ending)
-		}
+		one := fateOf(fault, catches)
 		shown = append(shown, one)
 		if one.CaughtBy == "" {
 			missed = append(missed, one)
@@ -117,7 +116,7 @@ func markOfCatches(rule rules.Rule, faults []lineup.Fault, catches map[lineup.Me
 			catchers = append(catchers, one.CaughtBy)
 		}
 	}
-	verdict.Message = "caught by " + strings.Join(catchers, ", ")
+	verdict := judge.Verdict{Rule: rule, Status: judge.Pass, Message: "caught by " + strings.Join(catchers, ", ")}
 	if len(missed) > 0 {
 		verdict.Status = judge.Fail
 		verdict.Message = fmt.Sprintf("%d of %d faults got through: %s", len(missed), len(shown), missed[0].Symptom)
@@ -126,6 +125,22 @@ func markOfCatches(rule rules.Rule, faults []lineup.Fault, catches map[lineup.Me
 	mark := markOf(verdict)
 	mark.Faults = shown
 	return mark
+}
+
+// fateOf says which test caught a fault, or else how one could.
+func fateOf(fault lineup.Fault, catches map[lineup.Member]hunt.Catch) result.Fault {
+	fate := result.Fault{Symptom: fault.Symptom}
+	catch, found := catches[fault.Member]
+	switch {
+	case !found:
+		fate.Hint = fault.Hint
+	case catch.ByLuck:
+		fate.Hint = catch.Test + " caught it on some runs only, which does not count; try many times in one test"
+	default:
+		fate.CaughtBy = catch.Test
+		fate.How = string(catch.Ending)
+	}
+	return fate
 }
 
 func notesOn(outcome hunt.Outcome) (notes []string) {

@@ -1,5 +1,8 @@
 // Package harness is the main program that a suite of tests is linked into. It
 // follows one order.Order. Only its source is used by the command.
+//
+// Its init takes over the process, so no test can run in this package, or in one that
+// imports it. What can be tested alone is in packages order and clocks.
 package harness
 
 import (

@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"runtime"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -21,7 +22,7 @@ func watch() {
 	const looksToBeSure = 3
 	for stuck := 0; stuck < looksToBeSure; {
 		sleepATick()
-		stacks := probe.Stacks()
+		stacks := allStacks()
 		idle := probe.Idle(stacks)
 		if idle {
 			tell(order.Waited)
@@ -33,6 +34,17 @@ func watch() {
 		}
 	}
 	end(order.Hung)
+}
+
+var stackBuffer = make([]byte, 32<<10)
+
+// allStacks tries a small buffer first. Under the race detector, a fresh large one costs more than most tests.
+func allStacks() string {
+	size := runtime.Stack(stackBuffer, true)
+	if size == len(stackBuffer) {
+		return probe.Stacks()
+	}
+	return string(stackBuffer[:size])
 }
 
 // sleepATick wakes often, since only a process that wants to run can be seen to be kept waiting.

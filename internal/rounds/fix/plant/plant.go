@@ -82,8 +82,8 @@ func draw(random *rand.Rand, ofBase []corpus.Bug, count int) *Planting {
 // isFair reports whether just the planted rules are lost, and whether mending any one bug wins back just its rule.
 func (p *Planting) isFair(judge Judge) (bool, error) {
 	trials := [][]corpus.Bug{p.Bugs}
-	for i := range p.Bugs {
-		if len(p.Bugs) > 1 {
+	if len(p.Bugs) > 1 {
+		for i := range p.Bugs {
 			trials = append(trials, slices.Concat(p.Bugs[:i], p.Bugs[i+1:]))
 		}
 	}

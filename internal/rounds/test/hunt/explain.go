@@ -98,11 +98,11 @@ func (r *reruns) why(ctx context.Context, name string) string {
 	if r.failures(ctx, r.right, name, triesToBeSure) < triesToBeSure {
 		return chance
 	}
-	switch r.failures(ctx, r.rights[0], name, triesToBeSure) {
-	case 0:
+	onReference := r.failures(ctx, r.rights[0], name, triesToBeSure)
+	if onReference == 0 {
 		return fmt.Sprintf("it %s on %s", r.Ending, describe(r.right.Freedom))
-	case triesToBeSure:
-	default:
+	}
+	if onReference < triesToBeSure {
 		return chance
 	}
 	for _, right := range r.rights[1:] {
@@ -124,8 +124,8 @@ func (r *reruns) why(ctx context.Context, name string) string {
 func (r *reruns) failures(ctx context.Context, right lineup.Right, name string, tries int) (count int) {
 	for try := 0; try < tries && r.err == nil; try++ {
 		if try == len(r.done[right.Member]) {
-			var run play.SuiteRun
-			run, r.err = r.run(ctx, alone(r.test), right.Member, runLimit)
+			run, err := r.run(ctx, alone(r.test), right.Member, runLimit)
+			r.err = err
 			r.done[right.Member] = append(r.done[right.Member], run)
 		}
 		run := r.done[right.Member][try]

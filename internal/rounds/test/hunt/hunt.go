@@ -32,8 +32,9 @@ type hunt struct {
 	leftOut []exclusion
 	usual   time.Duration // the most that it costs on a right implementation
 
-	spent     atomic.Int64 // a time.Duration
-	feelsLoad atomic.Bool  // a late machine has been seen to fail one of its tests
+	secondChances time.Duration // what they have cost
+	spent         atomic.Int64  // a time.Duration
+	feelsLoad     atomic.Bool   // a late machine has been seen to fail one of its tests
 }
 
 // Judge returns a *submission.Fault if the suite cannot be judged at all. Any other error is the machine's.

@@ -200,6 +200,19 @@ func TestAMachineThatIsAlwaysLateGivesNoMark(t *testing.T) {
 	assert.NotErrorAs(t, err, new(*submission.Fault))
 }
 
+func TestManyWrongTestsDoNotUseUpTheBudget(t *testing.T) {
+	wrong := func(m moment) play.SuiteRun {
+		if m.InBubble {
+			return play.SuiteRun{Ending: play.Failed}
+		}
+		return play.SuiteRun{Ending: play.Failed, Cost: 2 * time.Second}
+	}
+	outcome, err := judgeFakes(t, append(slices.Repeat([]fakeTest{wrong}, 200), failsOn(fault))...)
+	require.NoError(t, err)
+	assert.Len(t, outcome.Unfair, 200)
+	assert.Contains(t, outcome.Catches, lineup.Member(fault))
+}
+
 func TestASuiteThatUsesUpTheBudgetIsRefused(t *testing.T) {
 	_, err := judgeFakes(t, func(moment) play.SuiteRun { return play.SuiteRun{Ending: play.Spun, Cost: budget + 1} })
 	var refusal *submission.Fault

@@ -21,6 +21,8 @@ import (
 const (
 	runLimit = 3 * time.Second // for one run on a right implementation
 	budget   = 5 * time.Minute // for all runs
+
+	secondChanceBudget = time.Minute // of that, for tests that failed on fake time and may pass in real time
 )
 
 // How often a run that failed on a late machine is repeated, at most.

@@ -127,11 +127,19 @@ func (h *hunt) needsRealTime(ctx context.Context, f failure) (bool, error) {
 	case f.right != h.rights[0]:
 		return false, nil // it has passed in a bubble on the reference, and in real time might pass here by luck
 	}
+	return h.passesInRealTime(ctx, outside, f)
+}
 
-	// Most such tests are just wrong, and an exact clock has said so. A busy machine need not hold up the mark.
-	o := alone(outside)
+// passesInRealTime gives a second chance to a test that failed a check on fake time, on the reference.
+// An exact clock has spoken against it, so it may hold up the mark only so long, however busy the machine is.
+func (h *hunt) passesInRealTime(ctx context.Context, test order.Test, f failure) (bool, error) {
+	if h.secondChances > secondChanceBudget {
+		return false, nil
+	}
+	o := alone(test)
 	o.Member = int(f.right.Member)
 	run, err := h.runOnce(ctx, o, runLimit)
+	h.secondChances += run.Cost
 	if err == nil && run.Late && run.Output != f.Output {
 		run, err = h.repeatQuietly(ctx, o, runLimit, run, fewTries)
 	}

@@ -22,7 +22,8 @@ func leadingTo(s *submission.Submission, has func(*submission.File, ast.Node) bo
 			}
 			declaredWith[names[0]] = append(declaredWith[names[0]], names[1:]...)
 			for node := range ast.Preorder(piece) {
-				if ident, isName := node.(*ast.Ident); isName && ident.Name != "_" {
+				ident, isName := node.(*ast.Ident)
+				if isName && ident.Name != "_" {
 					usedBy[ident.Name] = append(usedBy[ident.Name], names[0])
 				}
 				if has(file, node) {
@@ -33,9 +34,11 @@ func leadingTo(s *submission.Submission, has func(*submission.File, ast.Node) bo
 	}
 	leading := map[string]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
-		if name := queue[0]; !leading[name] {
+		name := queue[0]
+		if !leading[name] {
 			leading[name] = true
-			queue = append(append(queue, usedBy[name]...), declaredWith[name]...)
+			queue = append(queue, usedBy[name]...)
+			queue = append(queue, declaredWith[name]...)
 		}
 	}
 	return leading
@@ -57,7 +60,9 @@ func makesBubble(file *submission.File, node ast.Node) bool {
 var (
 	failingMethod = regexp.MustCompile(`^(Errorf|Fatalf?|Fail|FailNow|Panic(f|ln)?)$`)
 	checkers      = []string{
-		"github.com/stretchr/testify/assert", "github.com/stretchr/testify/require", "github.com/stretchr/testify/suite",
+		"github.com/stretchr/testify/assert",
+		"github.com/stretchr/testify/require",
+		"github.com/stretchr/testify/suite",
 		"go.uber.org/goleak",
 	}
 )

@@ -32,14 +32,14 @@ type Test struct {
 // Read returns a *submission.Fault if s has no tests that can be run.
 func Read(s *submission.Submission) (*Suite, error) {
 	suite := &Suite{Submission: s}
-	bubbly := leadingTo(s, makesBubble)
+	bubbling := leadingTo(s, makesBubble)
 	asserting := leadingTo(s, asserts)
 	for _, external := range []bool{false, true} {
 		for _, file := range s.Files {
 			if file.IsExternal() != external {
 				continue
 			}
-			if err := suite.addTests(file, bubbly, asserting); err != nil {
+			if err := suite.addTests(file, bubbling, asserting); err != nil {
 				return nil, err
 			}
 		}
@@ -53,7 +53,7 @@ func Read(s *submission.Submission) (*Suite, error) {
 	return suite, nil
 }
 
-func (s *Suite) addTests(file *submission.File, bubbly, asserting map[string]bool) error {
+func (s *Suite) addTests(file *submission.File, bubbling, asserting map[string]bool) error {
 	for _, decl := range file.Syntax.Decls {
 		fn, isFunc := decl.(*ast.FuncDecl)
 		if !isFunc || fn.Recv != nil || !isTestName(fn.Name.Name) {
@@ -61,8 +61,11 @@ func (s *Suite) addTests(file *submission.File, bubbly, asserting map[string]boo
 		}
 		name := fn.Name.Name
 		test := Test{
-			Name: name, At: file.At(fn.Pos(), ""), External: file.IsExternal(),
-			MakesBubble: bubbly[name], Asserts: asserting[name],
+			Name:        name,
+			At:          file.At(fn.Pos(), ""),
+			External:    file.IsExternal(),
+			MakesBubble: bubbling[name],
+			Asserts:     asserting[name],
 		}
 		switch {
 		case takes(fn, file, "T"):
