@@ -1,5 +1,8 @@
 // Package harness is the main program that a suite of tests is linked into. It
 // follows one order.Order. Only its source is used by the command.
+//
+// Its init takes over the process, so no test can run in this package, or in one that
+// imports it. What can be tested alone is in packages order and clocks.
 package harness
 
 import (
@@ -9,7 +12,6 @@ import (
 	"os"
 	"regexp"
 	"runtime/debug"
-	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -56,6 +58,7 @@ func tell(event string) {
 
 // end does not use os.Exit, which the race detector would hold up for a second.
 func end(event string) {
+	noteLateness()
 	tell(event)
 	syscall.Exit(0)
 }
@@ -67,8 +70,11 @@ func giveUp(err error) {
 	syscall.Exit(1)
 }
 
-// Member returns the place in the lineup of the implementation that answers.
-func Member() int { return ordered.Member }
+// Member returns the place in the lineup of the implementation that answers. Each call of Do and Wrap asks.
+func Member() int {
+	noteRealTime()
+	return ordered.Member
+}
 
 // Exit stands in for os.Exit.
 func Exit(code int) {
@@ -102,15 +108,15 @@ func Main(tests []testing.InternalTest, testMain func(*M)) {
 func (m *M) Run() int {
 	for _, test := range ordered.Tests {
 		_ = flag.Set("test.v", "true") // which names each subtest as it starts
-		_ = flag.Set("test.skip", skipPattern(test.Skip))
-		tell(order.Began)
+		_ = flag.Set("test.skip", test.SkipPattern())
+		moveOn(order.Began)
 		if test.InBubble {
 			runInBubble(m.driver, m.tests[test.Index])
 		} else {
 			run(m.tests[test.Index])
 		}
 	}
-	tell(order.Ran)
+	moveOn(order.Ran)
 	ran.Store(true)
 	if ordered.IgnoreMain {
 		Exit(0)
@@ -119,7 +125,12 @@ func (m *M) Run() int {
 }
 
 func run(test testing.InternalTest) {
-	if !testing.RunTests(regexp.MatchString, []testing.InternalTest{test}) {
+	watched := func(t *testing.T) {
+		t.Helper()
+		t.Cleanup(noteLateness) // which runs even if a subtest panics
+		test.F(t)
+	}
+	if !testing.RunTests(regexp.MatchString, []testing.InternalTest{{Name: test.Name, F: watched}}) {
 		end(order.Failed)
 	}
 }
@@ -140,12 +151,4 @@ func runInBubble(driver *testing.T, test testing.InternalTest) {
 		finished.Store(true)
 		time.Sleep(time.Second) // for stragglers, as time stops with the bubble and goleak would find them later
 	})
-}
-
-func skipPattern(names []string) string {
-	var patterns []string
-	for _, name := range names {
-		patterns = append(patterns, "^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
-	}
-	return strings.Join(patterns, "|")
 }

@@ -3,6 +3,7 @@ package hunt
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -62,9 +63,15 @@ func (h *hunt) explainOne(ctx context.Context, e exclusion, inFull bool) ([]Unfa
 		case e.Ending == play.Spun:
 			unfair.Why += fmt.Sprintf(": a run of the whole suite may take %v, with the race detector on", runLimit)
 		case inFull && !e.Ending.IsLimit():
-			unfair.Why = reruns.why(ctx, name)
+			why := reruns.why(ctx, name)
+			if reruns.err == nil {
+				unfair.Why = why
+			}
 		}
 		list = append(list, unfair)
+	}
+	if errors.Is(reruns.err, errBusy) {
+		return list, nil // the marks are sure, and only the cause is unknown
 	}
 	return list, reruns.err
 }
@@ -91,11 +98,11 @@ func (r *reruns) why(ctx context.Context, name string) string {
 	if r.failures(ctx, r.right, name, triesToBeSure) < triesToBeSure {
 		return chance
 	}
-	switch r.failures(ctx, r.rights[0], name, triesToBeSure) {
-	case 0:
+	onReference := r.failures(ctx, r.rights[0], name, triesToBeSure)
+	if onReference == 0 {
 		return fmt.Sprintf("it %s on %s", r.Ending, describe(r.right.Freedom))
-	case triesToBeSure:
-	default:
+	}
+	if onReference < triesToBeSure {
 		return chance
 	}
 	for _, right := range r.rights[1:] {
@@ -117,8 +124,8 @@ func (r *reruns) why(ctx context.Context, name string) string {
 func (r *reruns) failures(ctx context.Context, right lineup.Right, name string, tries int) (count int) {
 	for try := 0; try < tries && r.err == nil; try++ {
 		if try == len(r.done[right.Member]) {
-			var run play.SuiteRun
-			run, r.err = r.run(ctx, alone(r.test), right.Member, runLimit)
+			run, err := r.run(ctx, alone(r.test), right.Member, runLimit)
+			r.err = err
 			r.done[right.Member] = append(r.done[right.Member], run)
 		}
 		run := r.done[right.Member][try]

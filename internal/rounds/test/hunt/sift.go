@@ -114,34 +114,53 @@ func (h *hunt) act(ctx context.Context, f failure) error {
 	return nil
 }
 
-// needsRealTime reports whether a test failed only for being put in a bubble. A check that fails on
-// another implementation than the reference is no sign of that, and in real time might pass by luck.
+// needsRealTime reports whether a test failed only for being put in a bubble.
 func (h *hunt) needsRealTime(ctx context.Context, f failure) (bool, error) {
-	if !f.test.InBubble || f.Ending == play.Failed && f.right != h.rights[0] {
-		return false, nil
-	}
 	outside := f.test
 	outside.InBubble = false
-	run, err := h.run(ctx, alone(outside), f.right.Member, runLimit)
-	gotFurther := f.Ending != play.Failed && run.Ending == play.Failed
-	return run.Ending == play.Passed || gotFurther, err
+	switch {
+	case !f.test.InBubble:
+		return false, nil
+	case f.Ending != play.Failed: // it hung or crashed, so even a failed check is further than it got
+		run, err := h.run(ctx, alone(outside), f.right.Member, runLimit)
+		return run.Ending == play.Passed || run.Ending == play.Failed, err
+	case f.right != h.rights[0]:
+		return false, nil // it has passed in a bubble on the reference, and in real time might pass here by luck
+	}
+	return h.passesInRealTime(ctx, outside, f)
 }
 
-func alone(test order.Test) order.Order {
-	return order.Order{Tests: []order.Test{test}, IgnoreMain: true}
+// passesInRealTime gives a second chance to a test that failed a check on fake time, on the reference.
+// An exact clock has spoken against it, so it may hold up the mark only so long, however busy the machine is.
+func (h *hunt) passesInRealTime(ctx context.Context, test order.Test, f failure) (bool, error) {
+	if h.secondChances > secondChanceBudget {
+		return false, nil
+	}
+	o := alone(test)
+	o.Member = int(f.right.Member)
+	run, err := h.runOnce(ctx, o, runLimit)
+	h.secondChances += run.Cost
+	if err == nil && run.Late && run.Output != f.Output {
+		run, err = h.repeatQuietly(ctx, o, runLimit, run, fewTries)
+	}
+	return run.Ending == play.Passed, err
 }
 
+// exclude leaves out the subtests to blame or, if that does not help, their whole test.
 func (h *hunt) exclude(f failure, place int) {
 	test := &h.fair.Tests[place]
-	if len(without(f.Subtests, f.test.Skip)) > 0 && len(test.Skip)+len(f.Subtests) <= mostSkips {
-		if fresh := without(f.Subtests, test.Skip); len(fresh) > 0 {
+	skippingHelps := len(without(f.Subtests, f.test.Skip)) > 0
+	if skippingHelps && len(test.Skip)+len(f.Subtests) <= mostSkips {
+		fresh := without(f.Subtests, test.Skip) // another failure may have seen to some
+		if len(fresh) > 0 {
 			test.Skip = slices.Concat(test.Skip, fresh)
 			h.leftOut = append(h.leftOut, exclusion{f, fresh})
 		}
 		return
 	}
-	isEarlier := func(e exclusion) bool { return e.subtests != nil && e.test.Index == test.Index }
-	h.leftOut = append(slices.DeleteFunc(h.leftOut, isEarlier), exclusion{failure: f})
+	isItsSubtest := func(e exclusion) bool { return e.subtests != nil && e.test.Index == test.Index }
+	h.leftOut = slices.DeleteFunc(h.leftOut, isItsSubtest)
+	h.leftOut = append(h.leftOut, exclusion{failure: f})
 	h.fair.Tests = slices.Delete(h.fair.Tests, place, place+1)
 }
 
