@@ -76,7 +76,7 @@ func (p *prober) note(kind scenario.EventKind, run, number int) {
 }
 
 // A Frame records one call of one of the answer's functions. The calls of its
-// methods are written into the answer, each behind a test for a nil Frame.
+// methods are written into the answer. On a nil Frame they do nothing.
 type Frame struct {
 	// Leave records the end of the call. To defer a method, the compiler would make a function for each use.
 	Leave func()
@@ -116,6 +116,8 @@ func (f *Frame) Take(site int) *Frame { return f.add(scenario.Took, site, "") }
 func (f *Frame) Value(value any) *Frame { return f.add(scenario.Valued, 0, describe(value)) }
 
 func (f *Frame) add(kind scenario.EventKind, site int, text string) *Frame {
-	f.recorder.add(kind, f.id, site, text)
+	if f != nil {
+		f.recorder.add(kind, f.id, site, text)
+	}
 	return f
 }

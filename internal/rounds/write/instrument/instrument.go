@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	prefix   = "_grader"
-	recorder = prefix + "Probe"
-	frame    = prefix + "Frame"
+	prefix    = "_grader"
+	recorder  = prefix + "Probe"
+	frame     = prefix + "Frame"
+	valueCall = ".Value("
 
 	// maxSource is ten times a long answer. Past it, the second compile would be felt.
 	maxSource = 64 << 10
@@ -131,7 +132,7 @@ func (w *walker) walkFunction(name string, receiver *ast.FieldList, signature *a
 		for _, parameter := range list.List {
 			for _, name := range parameter.Names {
 				w.declare(site, name)
-				if list == signature.Params {
+				if list == signature.Params && hasShortForm(parameter.Type) {
 					w.show(site, name)
 				}
 			}
@@ -142,6 +143,12 @@ func (w *walker) walkFunction(name string, receiver *ast.FieldList, signature *a
 	w.walkList(body.List)
 	w.function = outerFunction
 	w.within = outerBranch
+}
+
+// hasShortForm rules out the commonest types whose values a replay cannot show, and that would only slow the compiler.
+func hasShortForm(parameter ast.Expr) bool {
+	_, isFunction := parameter.(*ast.FuncType)
+	return !isFunction && pathOf(parameter) != "context.Context" && pathOf(parameter) != "Policy"
 }
 
 func (w *walker) newSite(kind Kind, pos token.Pos) int {
@@ -163,19 +170,23 @@ func (w *walker) take(site int) string   { return fmt.Sprintf(".Take(%d)", site)
 
 func (w *walker) values(site int) (calls string) {
 	for _, name := range w.Sites[site].Shown {
-		calls += ".Value(" + name + ")"
+		calls += valueCall + name + ")"
 	}
 	return calls
 }
 
 // The places to insert them.
 
-func (w *walker) before(pos token.Pos, calls string) {
-	w.insert(pos, "if %[1]s != nil { %[1]s%[2]s };", frame, calls)
-}
+func (w *walker) before(pos token.Pos, calls string) { w.insert(pos, "%s;", statement(calls)) }
+func (w *walker) after(pos token.Pos, calls string)  { w.insert(pos, "; %s", statement(calls)) }
 
-func (w *walker) after(pos token.Pos, calls string) {
-	w.insert(pos, "; if %[1]s != nil { %[1]s%[2]s }", frame, calls)
+// statement tests the frame only where values are read, which the race detector would see.
+// Each test slows the compiler.
+func statement(calls string) string {
+	if strings.Contains(calls, valueCall) {
+		return fmt.Sprintf("if %[1]s != nil { %[1]s%[2]s }", frame, calls)
+	}
+	return frame + calls
 }
 
 // inCondition adds a test that always holds. It is untyped, so it fits any kind of bool.

@@ -5,7 +5,7 @@
 //
 // becomes, with shorter names and on one line,
 //
-//	if frame != nil { frame.Reach(7) }
+//	frame.Reach(7)
 //	delay *= 2
 //	if frame != nil { frame.Assign(7).Value(delay) }
 //
