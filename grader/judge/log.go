@@ -23,7 +23,9 @@ type log struct {
 	waits  map[take]*model.Play // an empty stand-in for each
 	missed int                  // the cost of every play that was asked for too early
 
-	checked map[checking]*evidence.Finding
+	// Every pass shows each play to each check again, and nearly all are clean.
+	checked  map[*model.Play]ruleSet
+	findings map[checking]*evidence.Finding
 }
 
 // A take is one playing of a scenario. Where chance has a say, there are several.
@@ -32,6 +34,9 @@ type take struct {
 	number int
 }
 
+// A ruleSet has a bit for each rule, by its place.
+type ruleSet uint64
+
 type checking struct {
 	play *model.Play
 	rule *rules.Rule
@@ -39,11 +44,12 @@ type checking struct {
 
 func newLog(plan *Plan) *log {
 	return &log{
-		plan:    plan,
-		built:   map[space.Point]*built{},
-		plays:   map[take]*model.Play{},
-		waits:   map[take]*model.Play{},
-		checked: make(map[checking]*evidence.Finding, len(plan.cases)*len(plan.rules)),
+		plan:     plan,
+		built:    map[space.Point]*built{},
+		plays:    make(map[take]*model.Play, len(plan.cases)),
+		waits:    map[take]*model.Play{},
+		checked:  make(map[*model.Play]ruleSet, len(plan.cases)),
+		findings: map[checking]*evidence.Finding{},
 	}
 }
 
@@ -91,12 +97,17 @@ func (l *log) check(rule *rules.Rule, play *model.Play) *evidence.Finding {
 	if rule.Check == nil || len(play.Judged) == 0 {
 		return nil
 	}
-	found, known := l.checked[checking{play, rule}]
-	if !known {
-		if !l.complete(func() { found = rule.Check(play) }) {
-			return nil
-		}
-		l.checked[checking{play, rule}] = found
+	bit := ruleSet(1) << l.plan.place(rule)
+	if l.checked[play]&bit != 0 {
+		return l.findings[checking{play, rule}]
+	}
+	var found *evidence.Finding
+	if !l.complete(func() { found = rule.Check(play) }) {
+		return nil
+	}
+	l.checked[play] |= bit
+	if found != nil {
+		l.findings[checking{play, rule}] = found
 	}
 	return found
 }

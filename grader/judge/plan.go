@@ -15,6 +15,7 @@ type Plan struct {
 	selected []rules.Rule
 	rules    []rules.Rule // all of them
 	byID     map[string]*rules.Rule
+	places   map[*rules.Rule]int
 	stages   []rules.Stage
 	cases    []testCase
 	built    map[space.Point]*built
@@ -47,9 +48,16 @@ func keyOf(s scenario.Scenario) unique.Handle[string] { return unique.Make(strin
 
 // NewPlan lays out the cases for the given rules, which are in the order of the statement.
 func NewPlan(selected []rules.Rule) *Plan {
-	p := &Plan{selected: selected, rules: rules.All(), byID: map[string]*rules.Rule{}, built: map[space.Point]*built{}}
+	p := &Plan{
+		selected: selected,
+		rules:    rules.All(),
+		byID:     map[string]*rules.Rule{},
+		places:   map[*rules.Rule]int{},
+		built:    map[space.Point]*built{},
+	}
 	for i, rule := range p.rules {
 		p.byID[rule.ID] = &p.rules[i]
+		p.places[&p.rules[i]] = i
 	}
 	cover := space.NewCover()
 	for _, group := range rules.ByStage(p.rules) {
@@ -95,10 +103,8 @@ func (p *Plan) add(point space.Point, stage rules.Stage) *testCase {
 	return &p.cases[len(p.cases)-1]
 }
 
-// place is a rule's position in the statement.
-func (p *Plan) place(rule *rules.Rule) int {
-	return slices.IndexFunc(p.rules, func(other rules.Rule) bool { return other.ID == rule.ID })
-}
+// place is the position in the statement of one of p.rules.
+func (p *Plan) place(rule *rules.Rule) int { return p.places[rule] }
 
 // A Player plays scenarios and returns their traces. After a crash it may
 // leave some nil, to be asked for again, but never all of them.

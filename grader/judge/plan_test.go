@@ -64,6 +64,10 @@ func TestEverySoundPairOfValuesIsPlayed(t *testing.T) {
 	assert.Greater(t, pairs, 1000)
 }
 
+func TestARuleSetHasRoomForEveryRule(t *testing.T) {
+	assert.NotZero(t, ruleSet(1)<<(len(rules.All())-1))
+}
+
 func TestThePlanIsTheSameEachTime(t *testing.T) {
 	keys := func(plan *Plan) (keys []string) {
 		for _, c := range plan.cases {

@@ -175,6 +175,9 @@ func (s Scenario) Cost() int {
 		for calls < s.Policy.Attempts && calls != run.Context.At.Call && run.scripted(calls).Fails() {
 			calls++
 		}
+		if run.Uneven {
+			calls += calls / 4 // each takes time, and so a timer
+		}
 		cost += perRun + calls
 	}
 	return cost

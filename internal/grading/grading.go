@@ -14,14 +14,12 @@ import (
 	"example.com/retrykata/grader/judge"
 	"example.com/retrykata/grader/rules"
 	"example.com/retrykata/internal/grading/build"
-	"example.com/retrykata/internal/grading/play"
 	"example.com/retrykata/internal/grading/result"
 	"example.com/retrykata/internal/grading/screen"
 	"example.com/retrykata/internal/grading/submission"
 	"example.com/retrykata/internal/machine"
 	"example.com/retrykata/internal/rounds/assignment"
 	"example.com/retrykata/internal/rounds/test/lineup"
-	"example.com/retrykata/internal/rounds/write/replay"
 )
 
 // A Grader grades submissions on a fixed set of rules, several at a time if asked.
@@ -65,9 +63,6 @@ type Loader func() (*submission.Submission, error)
 func (g *Grader) Grade(ctx context.Context, name string, load Loader) (*result.Result, error) {
 	r := g.Blank()
 	r.Submission.Name = name
-	if g.FromPack {
-		r.Pack = g.asked.String()
-	}
 	s, err := load()
 	if s != nil {
 		r.Submission.Hash = s.Hash
@@ -92,7 +87,7 @@ func (g *Grader) Grade(ctx context.Context, name string, load Loader) (*result.R
 
 // Blank returns a result with no marks, which says how this grader grades.
 func (g *Grader) Blank() *result.Result {
-	return &result.Result{
+	r := &result.Result{
 		Schema:      result.Schema,
 		Round:       g.asked.Round,
 		FixOrder:    []string{},
@@ -102,6 +97,10 @@ func (g *Grader) Blank() *result.Result {
 		Checks:      result.Checks{Race: g.machine.Kit.Race},
 		Protections: g.protections(),
 	}
+	if g.FromPack {
+		r.Pack = g.asked.String()
+	}
+	return r
 }
 
 // Asked returns the assignment that g grades.
@@ -114,48 +113,17 @@ func (g *Grader) judge(ctx context.Context, s *submission.Submission, r *result.
 	if g.asked.Round == assignment.Test {
 		return g.judgeTests(ctx, s, r)
 	}
-	s = screen.WithoutDemo(s)
-	if err := g.screen(s); err != nil {
-		return err
-	}
-	var outcome judge.Outcome
-	var recordings map[string]*replay.Recording
-	program, err := g.machine.Run(ctx, s, func(ctx context.Context, player *play.Player) (err error) {
-		outcome, err = playPlan(ctx, g.plan(), player)
-		recordings = replay.Record(ctx, player.Replay, outcome.Verdicts)
-		return err
-	})
-	if err != nil {
-		return err
-	}
+	return g.judgeAnswer(ctx, s, r)
+}
 
-	for _, verdict := range outcome.Verdicts {
-		if verdict.Status == judge.Pass && g.cannotCheck(verdict.Rule) {
-			r.Unchecked = append(r.Unchecked, verdict.Rule.ID)
-			note := verdict.Rule.ID + " did not fail, but is left out of the score: " + g.WhyUnchecked() + "."
-			r.Notes = append(r.Notes, note)
-			continue
-		}
-		mark := markOf(verdict)
-		if verdict.Failure != nil {
-			answer := replay.Answer{Submission: s, Sites: program.Sites()}
-			mark.Lines, mark.Replay = recordings[mark.ID].Explain(answer, knownLines(s, program, verdict.Failure))
-		}
+// add puts a rule's mark in the result, unless it is a pass that this machine cannot vouch for.
+func (g *Grader) add(r *result.Result, rule rules.Rule, mark result.Rule) {
+	if mark.Status != judge.Pass || !g.cannotCheck(rule) {
 		r.Add(mark)
+		return
 	}
-	if !outcome.NotStarted {
-		r.Reading = &result.Reading{FirstExample: outcome.Facts, Causes: outcome.Causes()}
-	}
-	switch {
-	case outcome.NotStarted:
-		r.Status = result.NotStarted
-	case len(outcome.ToFix()) == 0:
-		r.Status = result.Passed
-	default:
-		r.Status = result.Failed
-		r.FixOrder = outcome.ToFix()
-	}
-	return nil
+	r.Unchecked = append(r.Unchecked, rule.ID)
+	r.Notes = append(r.Notes, rule.ID+" did not fail, but is left out of the score: "+g.WhyUnchecked()+".")
 }
 
 func (g *Grader) reject(fault *submission.Fault, r *result.Result) {

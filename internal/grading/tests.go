@@ -80,12 +80,7 @@ func (g *Grader) markCatches(r *result.Result, faults []lineup.Fault, catches ma
 	r.Status = result.Passed
 	for _, rule := range g.rules {
 		mark := markOfCatches(rule, faults, catches)
-		if mark.Status == judge.Pass && g.cannotCheck(rule) {
-			r.Unchecked = append(r.Unchecked, rule.ID)
-			r.Notes = append(r.Notes, rule.ID+" did not fail, but is left out of the score: "+g.WhyUnchecked()+".")
-			continue
-		}
-		r.Add(mark)
+		g.add(r, rule, mark)
 		if mark.Status != judge.Pass {
 			r.Status = result.Failed
 			r.FixOrder = append(r.FixOrder, rule.ID)

@@ -83,7 +83,7 @@ func (j *Job) Run(ctx context.Context) (*Outcome, error) {
 // inParallel does the work for each item, and stops at the first error.
 func inParallel[T any](ctx context.Context, items []T, work func(context.Context, T) error) error {
 	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0)) // one for each core keeps them busy, and more only cost memory
+	group.SetLimit(runtime.GOMAXPROCS(0) + 1) // the spare one takes the core of an answer that waits
 	for _, item := range items {
 		if groupCtx.Err() != nil {
 			break

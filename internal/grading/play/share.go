@@ -7,15 +7,20 @@ import (
 	"example.com/retrykata/grader/scenario"
 )
 
+// worthSharing is the cost at which a batch takes as long to play as a second process takes to start.
+const worthSharing = 5000
+
 // shareOut gives each process its scenarios, as indexes in playing order. Jitter
 // needs two processes anyway, so they can halve the rest of the work. After a
 // crash that would only crash twice over each mistake.
 func shareOut(batch []scenario.Scenario, healthy bool) map[scenario.Process][]int {
 	costs := make([]int, len(batch))
 	dearestFirst := make([]int, len(batch))
+	total := 0
 	for i, s := range batch {
 		costs[i] = s.Cost()
 		dearestFirst[i] = i
+		total += costs[i]
 	}
 	slices.SortStableFunc(dearestFirst, func(a, b int) int { return costs[b] - costs[a] })
 
@@ -23,7 +28,7 @@ func shareOut(batch []scenario.Scenario, healthy bool) map[scenario.Process][]in
 	loads := map[scenario.Process]int{}
 	for _, i := range dearestFirst {
 		freest := scenario.FirstProcess
-		if healthy && loads[scenario.SecondProcess] < loads[scenario.FirstProcess] {
+		if healthy && total > worthSharing && loads[scenario.SecondProcess] < loads[scenario.FirstProcess] {
 			freest = scenario.SecondProcess
 		}
 		process := cmp.Or(batch[i].Process, freest)

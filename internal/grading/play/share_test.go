@@ -16,9 +16,12 @@ func TestShareOut(t *testing.T) {
 	}
 	const anywhere, first, second = scenario.AnyProcess, scenario.FirstProcess, scenario.SecondProcess
 	batch := []scenario.Scenario{
-		failing(300, anywhere), failing(700, anywhere), failing(300, anywhere), failing(1, second),
+		failing(2000, anywhere), failing(5000, anywhere), failing(2000, anywhere), failing(1, second),
 	}
 
 	assert.Equal(t, map[scenario.Process][]int{first: {1}, second: {3, 0, 2}}, shareOut(batch, true))
 	assert.Equal(t, map[scenario.Process][]int{first: {0, 1, 2}, second: {3}}, shareOut(batch, false))
+
+	small := []scenario.Scenario{failing(3, anywhere), failing(3, anywhere)}
+	assert.Equal(t, map[scenario.Process][]int{first: {0, 1}}, shareOut(small, true))
 }
