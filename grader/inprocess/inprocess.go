@@ -71,7 +71,7 @@ func (p *Player) playUnless(batch []scenario.Scenario, skip func(scenario.Scenar
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // as the probe needs
 	inBubble := func(f func()) { synctest.Test(p.t, func(*testing.T) { f() }) }
-	probe.Play(probe.Bubbles{Run: inBubble, Wait: synctest.Wait}, p.subject, here, &results)
+	probe.Play(probe.Bubbles{Run: inBubble, Wait: synctest.Wait}, p.subject, probe.Once(here...), &results)
 	return traces, nil
 }
 

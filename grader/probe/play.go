@@ -31,7 +31,9 @@ type prober struct {
 	subject  Subject
 	byTypes  [4]numbered
 	observer Observer
-	queue    []scenario.Scenario
+	batches  <-chan []scenario.Scenario
+	queue    []scenario.Scenario // what is left of the current batch
+	between  unseen              // 1 while it waits for a batch
 	hangs    int
 	races    int
 	leaks    leakFinder
@@ -45,12 +47,12 @@ type prober struct {
 	stuck     bool   // the submission never gave a goroutine back
 }
 
-// Play plays scenarios in order, with GOMAXPROCS at 1. It stops early if one of them stalls, and
-// then leaves that scenario's goroutines behind.
-func Play(bubbles Bubbles, subject Subject, scenarios []scenario.Scenario, observer Observer) {
-	p := &prober{bubbles: bubbles, subject: subject, byTypes: subject.byTypes(), observer: observer, queue: scenarios}
+// Play plays scenarios in order, with GOMAXPROCS at 1, until there are no more. It stops
+// early if a scenario stalls, and then leaves that one's goroutines behind.
+func Play(bubbles Bubbles, subject Subject, batches <-chan []scenario.Scenario, observer Observer) {
+	p := &prober{bubbles: bubbles, subject: subject, byTypes: subject.byTypes(), observer: observer, batches: batches}
 	p.layout = subject.layout()
-	for len(p.queue) > 0 {
+	for p.hasMore() {
 		ended := make(chan struct{})
 		go func() {
 			defer close(ended)
@@ -64,6 +66,24 @@ func Play(bubbles Bubbles, subject Subject, scenarios []scenario.Scenario, obser
 			return
 		}
 	}
+}
+
+// hasMore waits for the next batch, if this one is done. A bubble's time stands still meanwhile.
+func (p *prober) hasMore() bool {
+	if len(p.queue) == 0 {
+		p.between.set(1)
+		p.queue = <-p.batches
+		p.between.set(0)
+	}
+	return len(p.queue) > 0
+}
+
+// Once returns the batches for a Play that has just these scenarios.
+func Once(scenarios ...scenario.Scenario) <-chan []scenario.Scenario {
+	batches := make(chan []scenario.Scenario, 1)
+	batches <- scenarios
+	close(batches)
+	return batches
 }
 
 // bubbleLifetime keeps well short of 2262, where a bubble's nanoseconds overflow.
@@ -81,7 +101,7 @@ func (p *prober) playInBubble() {
 	born := time.Now()
 	goroutines := runtime.NumGoroutine()
 	p.leaks.reset()
-	for len(p.queue) > 0 && time.Since(born) < bubbleLifetime {
+	for time.Since(born) < bubbleLifetime && p.hasMore() {
 		next := p.queue[0]
 		p.queue = p.queue[1:]
 		goroutines = min(goroutines, runtime.NumGoroutine()) // in case one of ours was still exiting

@@ -36,7 +36,7 @@ func traceOf(t *testing.T, do func(tinyPolicy, func())) scenario.Trace {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	inBubble := func(f func()) { synctest.Test(t, func(*testing.T) { f() }) }
 	var last lastTrace
-	Play(Bubbles{Run: inBubble, Wait: synctest.Wait}, subject, []scenario.Scenario{s}, &last)
+	Play(Bubbles{Run: inBubble, Wait: synctest.Wait}, subject, Once(s), &last)
 	return last.Trace
 }
 

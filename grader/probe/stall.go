@@ -32,10 +32,13 @@ func (p *prober) watch(ended <-chan struct{}) (stacks string, stalled bool) {
 			p.observer.Progressed()
 			continue
 		}
+		if p.between.get() == 1 {
+			idleLooks = 0
+			continue
+		}
 		stacks = Stacks()
-		if Idle(stacks) {
-			idleLooks++
-		} else {
+		idleLooks++
+		if !Idle(stacks) {
 			idleLooks = 0
 		}
 	}

@@ -10,7 +10,8 @@ import (
 // maxFrame is far above the longest honest trace.
 const maxFrame = 8 << 20
 
-var errMalformed = errors.New("malformed frame")
+// ErrMalformed is the error for data that no honest writer would send.
+var ErrMalformed = errors.New("malformed frame")
 
 // AppendFrame appends data as a frame. An empty frame is a sign of progress.
 func AppendFrame(frames, data []byte) []byte {
@@ -27,7 +28,7 @@ func ReadFrame(r io.Reader) ([]byte, error) {
 	}
 	size := uint32(head[0]) | uint32(head[1])<<8 | uint32(head[2])<<16 | uint32(head[3])<<24
 	if size > maxFrame {
-		return nil, errMalformed
+		return nil, ErrMalformed
 	}
 	data := make([]byte, size)
 	_, err := io.ReadFull(r, data)

@@ -32,7 +32,7 @@ func DecodeTrace(data []byte) (t Trace, err error) {
 	w := wire{data: data, reading: true}
 	t.visit(&w)
 	if t.Abort == NotAborted && len(t.Records) == 0 {
-		return t, errMalformed
+		return t, ErrMalformed
 	}
 	return t, w.finish()
 }
@@ -47,7 +47,7 @@ type wire struct {
 
 func (w *wire) finish() error {
 	if w.broken || len(w.data) > 0 {
-		return errMalformed
+		return ErrMalformed
 	}
 	return nil
 }

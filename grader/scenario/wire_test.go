@@ -65,5 +65,5 @@ func TestFramesAreReadOneAtATime(t *testing.T) {
 		require.Equal(t, want, got)
 	}
 	_, err := ReadFrame(bytes.NewReader([]byte{0xff, 0xff, 0xff, 0xff}))
-	require.ErrorIs(t, err, errMalformed)
+	require.ErrorIs(t, err, ErrMalformed)
 }

@@ -98,6 +98,7 @@ func (m *Machine) answerJob(ctx context.Context, s *submission.Submission, judge
 		build: func(dir string) (*build.Program, error) { return m.Kit.Build(ctx, dir, s, screen.Imports(s)) },
 		use: func(program *build.Program) (bool, error) {
 			player := play.New(program.Path, m.Jail, program.CPU)
+			defer player.Close()
 			player.RecordWith(program.Recorded)
 			if m.Kit.Plain && m.Kit.Race {
 				player.DoubleMemory() // the detector then watches fmt and errors too, and shadows all that they write

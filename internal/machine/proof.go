@@ -77,7 +77,9 @@ func (m *Machine) tryJail(ctx context.Context, c *canary, jail sandbox.Jail) (Pr
 	if err != nil {
 		return Proof{}, err
 	}
-	err = m.exam.Judge(ctx, play.New(c.program, jail, 0))
+	player := play.New(c.program, jail, 0)
+	defer player.Close()
+	err = m.exam.Judge(ctx, player)
 	return Proof{Jail: jail, Denied: denied}, err
 }
 

@@ -7,16 +7,14 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"example.com/retrykata/grader/scenario"
 	"example.com/retrykata/internal/machine/sandbox"
 )
 
 // A child is one process of the submission's. It writes to files, which are
-// read when it is over: waking for each write to a pipe costs a tenth of a verdict.
+// polled: waking for each write to a pipe costs a tenth of a verdict.
 type child struct {
 	*sandbox.Process
 	cmd            *exec.Cmd
-	hangUp         io.Closer // closing it asks for the stacks
 	traces, output *os.File
 	roomy          bool
 }
@@ -62,22 +60,6 @@ func (c *child) launch(cmd *exec.Cmd, jail sandbox.Jail) (input io.WriteCloser, 
 	}
 	c.cmd = cmd
 	return input, nil
-}
-
-func (c *child) start(cmd *exec.Cmd, jail sandbox.Jail, scenarios []scenario.Scenario) error {
-	input, err := c.launch(cmd, jail)
-	if err != nil {
-		return err
-	}
-	c.hangUp = input
-	go func() {
-		var frames []byte
-		for _, data := range append(c.Filters, nil, scenario.Encode(scenarios...)) {
-			frames = scenario.AppendFrame(frames, data)
-		}
-		_, _ = input.Write(frames) // if it fails, the child has died
-	}()
-	return nil
 }
 
 func (c *child) removeFiles() {

@@ -1,60 +1,84 @@
 package play
 
 import (
-	"bufio"
-	"io"
+	"errors"
 	"os"
 	"regexp"
+	"slices"
+	"strings"
 
 	"example.com/retrykata/grader/scenario"
 )
 
-// A log is what a child wrote down.
+// A log is what a child has written down, as far as it has been read.
 type log struct {
-	signs   int // of progress: one as the probe starts, one after the submission's init, and more
-	traces  []scenario.Trace
-	cut     *scenario.Trace // its own word on the scenario that it could not finish
-	printed int64           // where that scenario's output starts
-	garbled bool
-	events  []scenario.Event // of the scenario that it was playing
+	signs    int // of progress: one as the probe starts, one after the submission's init, and more
+	wanted   int // traces, for the current batch
+	played   []scenario.Trace
+	cut      *scenario.Trace // its own word on the scenario that it could not finish
+	printed  int64           // where that scenario's output starts
+	garbled  bool
+	recorded []scenario.Event // of the scenario that it was playing
+	read     int64            // bytes of whole frames
 }
 
 func (l log) pastInit() bool { return l.signs > 1 }
 
-func (c *child) readLog(most int) (l log) {
-	frames := bufio.NewReaderSize(io.NewSectionReader(c.traces, 0, maxOutput), 32<<10)
-	for len(l.traces) < most {
-		frame, err := scenario.ReadFrame(frames)
-		if err != nil {
-			break
-		}
-		if len(frame) == 0 {
-			l.signs++
-			continue
-		}
-		trace, err := scenario.DecodeTrace(frame)
-		if err != nil {
-			l.garbled = true
-			break
-		}
-		if trace.Abort == scenario.Unfinished {
-			l.events = append(l.events, trace.Events...)
-			continue
-		}
-		if trace.Abort == scenario.Stalled || trace.Abort == scenario.Killed {
-			l.cut = &trace
-			break
-		}
-		trace.Events = append(l.events, trace.Events...)
-		l.events = nil
-		if trace.Raced {
-			trace.Race = raceReport.FindString(excerpt(c.output, l.printed, trace.Printed, searched))
-		}
-		trace.Output = ownOutput(excerpt(c.output, l.printed, trace.Printed, keptOutput))
-		l.traces = append(l.traces, trace)
-		l.printed = trace.Printed
+// done reports whether a batch has been played to its end.
+func (l log) done() bool { return l.wanted > 0 && len(l.played) == l.wanted }
+
+// untidy reports whether the child left goroutines behind, which may be to blame for what follows.
+func (l log) untidy() bool {
+	return slices.ContainsFunc(l.played, func(t scenario.Trace) bool { return t.Untidy })
+}
+
+// readOn reads the frames that have been written whole since it last looked.
+func (s *session) readOn() {
+	written := size(s.traces)
+	if written < s.read {
+		s.log = log{wanted: s.wanted} // see giveUp in the child
 	}
-	return l
+	fresh := strings.NewReader(excerpt(s.traces, s.read, written, maxOutput))
+	for !s.done() && !s.garbled && s.cut == nil {
+		before := fresh.Len()
+		frame, err := scenario.ReadFrame(fresh)
+		if err != nil {
+			s.garbled = errors.Is(err, scenario.ErrMalformed)
+			return
+		}
+		s.read += int64(before - fresh.Len())
+		s.note(frame)
+	}
+}
+
+func (s *session) note(frame []byte) {
+	if len(frame) == 0 {
+		s.signs++
+		return
+	}
+	trace, err := scenario.DecodeTrace(frame)
+	switch {
+	case err != nil:
+		s.garbled = true
+	case trace.Abort == scenario.Unfinished:
+		s.recorded = append(s.recorded, trace.Events...)
+	case trace.Abort == scenario.Stalled || trace.Abort == scenario.Killed:
+		s.cut = &trace
+	default:
+		s.finish(trace)
+	}
+}
+
+// finish adds to a trace what came by other ways.
+func (s *session) finish(trace scenario.Trace) {
+	trace.Events = append(s.recorded, trace.Events...)
+	if trace.Raced {
+		trace.Race = raceReport.FindString(excerpt(s.output, s.printed, trace.Printed, searched))
+	}
+	trace.Output = ownOutput(excerpt(s.output, s.printed, trace.Printed, keptOutput))
+	s.played = append(s.played, trace)
+	s.printed = trace.Printed
+	s.recorded = nil
 }
 
 // What a child prints explains verdicts, and never decides one.

@@ -5,6 +5,7 @@ package play
 import (
 	"context"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -26,9 +27,13 @@ type Player struct {
 	unruly      atomic.Bool // it has passed a limit
 	doubted     atomic.Bool // one of its processes ended in a way that the machine could have caused
 	sawExit     atomic.Bool
+
+	kept   *session       // waits for the next batch
+	ending sync.WaitGroup // sessions that are being ended
 }
 
 // New returns a Player for a built program, with the CPU time that is already spent on it.
+// The caller closes it.
 func New(program string, jail sandbox.Jail, spent time.Duration) *Player {
 	p := &Player{program: program, jail: jail}
 	p.cpuUsed.Store(int64(spent))
@@ -36,19 +41,19 @@ func New(program string, jail sandbox.Jail, spent time.Duration) *Player {
 }
 
 // Play is a judge.Player. Each process plays its share until the first crash.
-func (p *Player) Play(ctx context.Context, batch []scenario.Scenario) ([]*scenario.Trace, error) {
-	traces := make([]*scenario.Trace, len(batch))
+func (p *Player) Play(ctx context.Context, asked []scenario.Scenario) ([]*scenario.Trace, error) {
+	traces := make([]*scenario.Trace, len(asked))
 	group, ctx := errgroup.WithContext(ctx)
-	for process, share := range shareOut(batch, !p.crashed.Load()) {
+	for process, share := range shareOut(asked, !p.crashed.Load()) {
 		scenarios := make([]scenario.Scenario, len(share))
 		for i, index := range share {
-			scenarios[i] = batch[index]
+			scenarios[i] = asked[index]
 		}
 		group.Go(func() error {
 			if process == scenario.LaterProcess {
 				time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
 			}
-			played, err := p.playInChild(ctx, scenarios)
+			played, err := p.playInChild(ctx, batch{scenarios: scenarios, main: process == scenario.FirstProcess})
 			for i := range played {
 				traces[share[i]] = &played[i]
 			}
@@ -71,52 +76,52 @@ func (p *Player) SawExit() bool { return p.sawExit.Load() }
 
 // Output runs the program with arguments and no scenarios, and returns what it printed.
 func (p *Player) Output(ctx context.Context, args ...string) (string, error) {
-	l, err := p.liveToBeSure(ctx, nil, args...)
-	return l.output, err
+	a, err := p.playToBeSure(ctx, batch{args: args})
+	return a.output, err
 }
 
 // playInChild returns the traces of the first scenarios, and at least one.
-func (p *Player) playInChild(ctx context.Context, scenarios []scenario.Scenario) ([]scenario.Trace, error) {
+func (p *Player) playInChild(ctx context.Context, b batch) ([]scenario.Trace, error) {
 	if p.outOfTime() {
 		p.doubted.Store(true)
-		return slices.Repeat([]scenario.Trace{{Abort: scenario.OutOfTime}}, len(scenarios)), nil
+		return slices.Repeat([]scenario.Trace{{Abort: scenario.OutOfTime}}, len(b.scenarios)), nil
 	}
 	if failure := p.initFailure.Load(); failure != nil {
-		return slices.Repeat([]scenario.Trace{*failure}, len(scenarios)), nil
+		return slices.Repeat([]scenario.Trace{*failure}, len(b.scenarios)), nil
 	}
-	l, err := p.liveToBeSure(ctx, scenarios)
+	a, err := p.playToBeSure(ctx, b)
 	if err != nil {
 		return nil, err
 	}
-	if l.ending == nil {
-		return l.traces, nil
+	if a.ending == nil {
+		return a.played, nil
 	}
 
 	p.crashed.Store(true)
-	if l.ending.blame != certain {
+	if a.ending.blame != certain {
 		p.doubted.Store(true)
 	}
-	if l.ending.bareExit {
+	if a.ending.bareExit {
 		p.sawExit.Store(true)
 	}
-	last := l.ending.trace
+	last := a.ending.trace
 	if last.Abort == scenario.Stalled {
 		p.cpuUsed.Add(int64(stallCharge))
 	}
-	if last.Detail == overBudget && l.pastInit() {
+	if last.Detail == overBudget && a.pastInit() {
 		last = scenario.Trace{Abort: scenario.OutOfTime} // which scenario was running says nothing of the cause
 	}
-	if !l.pastInit() {
+	if !a.pastInit() {
 		if last.Abort == scenario.Stalled {
 			last.Abort = scenario.Killed
 			last.Detail = "it is blocked"
 		}
 		last.Detail = "during init, " + last.Detail
 		p.initFailure.Store(&last)
-		return slices.Repeat([]scenario.Trace{last}, len(scenarios)), nil
+		return slices.Repeat([]scenario.Trace{last}, len(b.scenarios)), nil
 	}
-	if l.untidy() {
-		return l.traces, nil // this scenario gets a fresh process
+	if a.untidy() {
+		return a.played, nil // this scenario gets a fresh process
 	}
-	return append(l.traces, last), nil
+	return append(a.played, last), nil
 }

@@ -23,15 +23,20 @@ func (p *Player) Replay(ctx context.Context, scenarios []scenario.Scenario) []*s
 	apart := New(program, p.jail, cpuBudget-replayBudget)
 	apart.roomy = p.roomy
 	apart.unruly.Store(p.unruly.Load())
+	defer apart.Close()
+	if program == p.program {
+		apart.kept = p.kept
+		p.kept = nil
+	}
 	for done := 0; done < len(scenarios) && !apart.outOfTime(); {
-		l, err := apart.live(ctx, scenarios[done:])
-		if err != nil || !l.pastInit() {
+		a, err := apart.playBatch(ctx, batch{scenarios: scenarios[done:], main: true})
+		if err != nil || !a.pastInit() {
 			break
 		}
-		played := l.traces
-		if l.ending != nil && !l.untidy() {
-			last := l.ending.trace
-			last.Events = append(l.events, last.Events...)
+		played := a.played
+		if a.ending != nil && !a.untidy() {
+			last := a.ending.trace
+			last.Events = append(a.recorded, last.Events...)
 			played = append(played, last)
 		}
 		for i := range played {

@@ -33,29 +33,30 @@ const (
 
 func (p *Player) outOfTime() bool { return time.Duration(p.cpuUsed.Load()) > cpuBudget }
 
-// supervise waits for the child to end, or stops it and says which limit it passed.
-func (p *Player) supervise(ctx context.Context, c *child) (limit string, err error) {
-	var charged time.Duration
-	charge := func(cpu time.Duration) {
-		p.cpuUsed.Add(int64(cpu - charged))
-		charged = cpu
-	}
-	defer c.Stop()
+// readEvery is how often a session's traces are read. Its limits are looked at less often.
+const readEvery = 2 * time.Millisecond
 
-	var last progress
+// supervise waits until a batch is played or the child ends, or else says which limit the child passed.
+func (p *Player) supervise(ctx context.Context, s *session) (limit string, err error) {
+	last := s.progress()
+	read := time.NewTicker(readEvery)
+	defer read.Stop()
 	poll := time.NewTicker(sandbox.Poll)
 	defer poll.Stop()
-	for limit == "" {
+	for limit == "" && !s.done() && !s.garbled {
 		select {
 		case <-ctx.Done():
 			return "", ctx.Err()
-		case <-c.Exited:
-			charge(c.Usage().CPU)
+		case <-s.Exited:
+			p.charge(s, s.Usage().CPU)
 			return "", nil
+		case <-read.C:
+			s.readOn()
+			continue
 		case <-poll.C:
 		}
-		now := progress{Usage: c.Usage(), traces: size(c.traces), output: size(c.output)}
-		charge(now.CPU)
+		now := s.progress()
+		p.charge(s, now.CPU)
 		last.silence += sandbox.Poll
 		if now.traces != last.traces {
 			last = now
@@ -65,14 +66,24 @@ func (p *Player) supervise(ctx context.Context, c *child) (limit string, err err
 		}
 		limit = p.limitPassed(last, now)
 	}
+	if limit == "" {
+		p.charge(s, s.Usage().CPU)
+		return "", nil
+	}
 
 	// What it costs to notice a flood and clear it up depends on the machine, and must not decide a mark.
 	if limit != overBudget {
-		charge(min(charged, last.CPU+p.spinAllowed()))
+		p.charge(s, min(s.charged, last.CPU+p.spinAllowed()))
 	}
 	p.unruly.Store(true)
-	c.askForStacks()
+	s.askForStacks()
 	return limit, nil
+}
+
+// charge sets how much of the budget a session has used in all.
+func (p *Player) charge(s *session, cpu time.Duration) {
+	p.cpuUsed.Add(int64(cpu - s.charged))
+	s.charged = cpu
 }
 
 // progress is what a child had used and written at one time.
@@ -80,6 +91,10 @@ type progress struct {
 	sandbox.Usage
 	traces, output int64
 	silence        time.Duration // since then
+}
+
+func (s *session) progress() progress {
+	return progress{Usage: s.Usage(), traces: size(s.traces), output: size(s.output)}
 }
 
 // limitPassed compares a child with how it was when it last got somewhere. It returns "" if all is well.
@@ -116,14 +131,14 @@ func size(file *os.File) int64 {
 }
 
 // askForStacks gives the child a moment to write where it is. The verdict does not depend on the answer.
-func (c *child) askForStacks() {
-	_ = c.hangUp.Close()
+func (s *session) askForStacks() {
+	_ = s.input.Close()
 	for range 40 {
-		if c.Usage().Memory > sandbox.MemoryLimit || size(c.output) > 2*maxOutput {
+		if s.Usage().Memory > sandbox.MemoryLimit || size(s.output) > 2*maxOutput {
 			return
 		}
 		select {
-		case <-c.Exited:
+		case <-s.Exited:
 			return
 		case <-time.After(5 * time.Millisecond):
 		}

@@ -1,7 +1,7 @@
 // Package child is the main program that a submission is linked into. From
-// standard input it reads any seccomp filters, an empty frame, and the
-// scenarios. It writes traces to standard output, which like standard error is
-// a file. Only its source is used by the command.
+// standard input it reads any seccomp filters, an empty frame, and then a frame
+// for each batch of scenarios. It writes traces to standard output, which like
+// standard error is a file. Only its source is used by the command.
 package child
 
 import (
@@ -21,10 +21,10 @@ import (
 )
 
 var (
-	scenarios []scenario.Scenario
-	parent    = &link{traces: os.Stdout, output: os.Stderr}
-	started   atomic.Bool
-	ours      int // goroutines
+	batches = make(chan []scenario.Scenario, 1)
+	parent  = &link{traces: os.Stdout, output: os.Stderr}
+	started atomic.Bool
+	ours    int // goroutines
 )
 
 // init runs before any of the submission's code, and takes the traces out of its reach.
@@ -37,15 +37,11 @@ func init() {
 	if err := installFilters(input); err != nil {
 		giveUp(err)
 	}
-	data, err := scenario.ReadFrame(input)
-	if err == nil {
-		scenarios, err = scenario.Decode(data)
-	}
-	if err != nil {
+	if err := receive(input); err != nil {
 		giveUp(err)
 	}
 	parent.Progressed() // from here on, a crash is the submission's
-	go awaitHangUp(input)
+	go listen(input)
 	go watchInit()
 	ours = runtime.NumGoroutine()
 }
@@ -72,9 +68,24 @@ func giveUp(err error) {
 	syscall.Exit(100 + int(number))
 }
 
-// awaitHangUp reports where the submission is once the parent loses patience, or dies.
-func awaitHangUp(input *os.File) {
-	_, _ = input.Read(make([]byte, 1))
+// receive passes the next batch on to the probe.
+func receive(input *os.File) error {
+	data, err := scenario.ReadFrame(input)
+	if err != nil {
+		return err
+	}
+	batch, err := scenario.Decode(data)
+	if err != nil {
+		return err
+	}
+	batches <- batch
+	return nil
+}
+
+// listen receives batches. When the parent loses patience, or dies, it reports where the submission is.
+func listen(input *os.File) {
+	for receive(input) == nil {
+	}
 	parent.Finished(scenario.Trace{Abort: scenario.Killed, Stack: probe.Stacks()})
 	syscall.Exit(1)
 }
@@ -104,7 +115,7 @@ func Exit() { syscall.Exit(0) }
 func Main(bubbles probe.Bubbles, subject probe.Subject) {
 	if runtime.NumGoroutine() > ours {
 		const here = "example.com/retrykata/internal/grading/build/child."
-		err := goleak.Find(goleak.IgnoreAnyFunction(here+"awaitHangUp"), goleak.IgnoreAnyFunction(here+"watchInit"))
+		err := goleak.Find(goleak.IgnoreAnyFunction(here+"listen"), goleak.IgnoreAnyFunction(here+"watchInit"))
 		if err != nil {
 			parent.initLeak = err.Error()[:min(len(err.Error()), 16<<10)]
 		}
@@ -114,7 +125,7 @@ func Main(bubbles probe.Bubbles, subject probe.Subject) {
 
 	// Not on the main goroutine, which is tied to its thread during init.
 	go func() {
-		probe.Play(bubbles, subject, scenarios, parent)
+		probe.Play(bubbles, subject, batches, parent)
 		syscall.Exit(0) // os.Exit would let the race detector choose the code
 	}()
 	select {}
