@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"sync"
 	"time"
 
 	"example.com/retrykata/grader/scenario"
@@ -23,7 +22,7 @@ type run struct {
 	// that is only now beginning. That must not look like a race of the answer's.
 	start unseen // in Unix nanoseconds
 
-	mu         sync.Mutex
+	mu         lock
 	secondhand map[scenario.Err]error // what another Do made of each error
 	ctx        context.Context
 	cancel     context.CancelCauseFunc

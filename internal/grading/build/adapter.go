@@ -69,8 +69,12 @@ func (p *Program) adapter(withWrap bool) []byte {
 
 // withEitherAdapter compiles the answer, and again without Wrap if that does not fit. Only one rule needs it.
 func (p *Program) withEitherAdapter(compile func(unit) error) error {
+	change := unedited
+	if p.plan != nil {
+		change = p.plan.Apply
+	}
 	adapted := func(withWrap bool) unit {
-		u := p.answer()
+		u := p.answer(change)
 		u.add(sourceName(len(u.names)), p.adapter(withWrap))
 		return u
 	}

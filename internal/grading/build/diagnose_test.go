@@ -63,9 +63,16 @@ func TestLinesAreTheSubmissionsInnermost(t *testing.T) {
 }
 
 func TestAnAnswerKeepsItsLinesAndLosesItsDirectives(t *testing.T) {
-	u := programOf(t, answer).answer()
+	u := programOf(t, answer).answer(unedited)
 	want := strings.NewReplacer("//go:build", "// o:build", "package retry", "package main").Replace(answer)
 	assert.Equal(t, want, string(u.files["file0.go"]))
+}
+
+func TestUnreachableBodiesKeepTheirLines(t *testing.T) {
+	p := programOf(t, "package retry\nfunc Do() {\n\tx := 1\n}\nfunc one() int { return 1 }")
+	assert.Equal(t,
+		"package main\nfunc Do() {select {};\n\tx := 1\n}\nfunc one() int {select {}; return 1 }",
+		strings.TrimSpace(string(p.answer(p.unreachable).files["file0.go"])))
 }
 
 func TestAWrapThatDoesNotFitIsLeftOut(t *testing.T) {

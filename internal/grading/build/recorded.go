@@ -11,8 +11,8 @@ import (
 
 // A replay needs a program with recording calls in it. A second link would add
 // half to a verdict's time, so the fast build links only that one, and has it
-// judged with recording off. The untouched source is compiled all the same, as a
-// recorded variable counts as used, and it is linked if the other cannot be.
+// judged with recording off. The compiler also checks the source without them, as a
+// recorded variable counts as used. That is built if the other cannot be.
 
 // twin returns a program for the same source with recording calls, in a folder of its own.
 func (p *Program) twin() (*Program, error) {
@@ -39,12 +39,12 @@ func (p *Program) buildFast(ctx context.Context) error {
 		return p.buildUntouched(ctx)
 	}
 
-	// The linker leaves a core free. Without the adapter no generic function is instantiated, which halves the time.
+	// The linker leaves a core free.
 	linkCtx, stop := context.WithCancel(ctx)
 	defer stop()
 	linked := make(chan error)
 	go func() { linked <- twin.link(linkCtx) }()
-	if err := p.compile(ctx, p.answer()); err != nil {
+	if err := p.compile(ctx, p.answer(p.unreachable)); err != nil {
 		stop()
 		<-linked
 		return err

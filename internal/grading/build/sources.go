@@ -2,6 +2,7 @@ package build
 
 import (
 	"fmt"
+	"go/ast"
 	"regexp"
 
 	"example.com/retrykata/internal/files"
@@ -27,19 +28,39 @@ const sourceDir = "submission"
 
 func sourceName(i int) string { return fmt.Sprintf("file%d.go", i) }
 
-// answer returns the answer's files as package main, with any recording calls. Lines keep their numbers.
-func (p *Program) answer() (u unit) {
+// An edit changes the text of a file, but not up to the end of the package's name. Lines keep their numbers.
+type edit func(file int, text []byte) []byte
+
+func unedited(_ int, text []byte) []byte { return text }
+
+// answer returns the answer's files as package main.
+func (p *Program) answer(change edit) (u unit) {
 	for i, file := range p.source.Files {
-		text := withoutDirectives(file)
-		if p.plan != nil {
-			text = p.plan.Apply(i, text) // which inserts nothing before the end of the package's name
-		}
+		text := change(i, withoutDirectives(file))
 		name := file.Syntax.Name
 		before := text[:file.Offset(name.Pos())]
 		after := text[file.Offset(name.End()):]
 		u.add(sourceName(i), fmt.Appendf(nil, "%smain%s", before, after))
 	}
 	return u
+}
+
+// unreachable is an edit that opens each function with an endless wait. The
+// compiler still checks the code, but has none to make.
+func (p *Program) unreachable(i int, text []byte) []byte {
+	file := p.source.Files[i]
+	var out []byte
+	copied := 0
+	for _, decl := range file.Syntax.Decls {
+		function, ok := decl.(*ast.FuncDecl)
+		if !ok || function.Body == nil {
+			continue
+		}
+		start := file.Offset(function.Body.Lbrace) + 1
+		out = fmt.Appendf(out, "%sselect {};", text[copied:start])
+		copied = start
+	}
+	return append(out, text[copied:]...)
 }
 
 // A build tag would change the language version, go:debug the runtime's ways,
