@@ -1,12 +1,15 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
+	"io"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,22 +18,48 @@ import (
 	"example.com/retrykata/grader/judge"
 	"example.com/retrykata/grader/rules"
 	"example.com/retrykata/internal/corpus"
+	"example.com/retrykata/internal/grading"
 	"example.com/retrykata/internal/grading/result"
+	"example.com/retrykata/internal/grading/submission"
+	"example.com/retrykata/internal/rounds/assignment"
 )
 
+// sharedGrader does in this process what grade does for one answer, and spares each the command's start.
+var sharedGrader = sync.OnceValues(func() (*grading.Grader, error) {
+	return grading.New(context.Background(), assignment.Assignment{Round: assignment.Write}, io.Discard)
+})
+
+type answerCheck func(*testing.T, corpus.Answer, *result.Result)
+
 // gradeAll grades each answer in a parallel subtest. A result is nil if -run left it out.
-func gradeAll(t *testing.T, name string, answers []corpus.Answer, check func(*testing.T, corpus.Answer, *result.Result)) []*result.Result {
+func gradeAll(t *testing.T, name string, answers []corpus.Answer, check answerCheck) []*result.Result {
+	grader, err := sharedGrader()
+	require.NoError(t, err)
 	results := make([]*result.Result, len(answers))
 	t.Run(name, func(t *testing.T) {
 		for i, answer := range answers {
 			t.Run(answer.Name, func(t *testing.T) {
 				t.Parallel()
-				results[i] = gradeSource(t, answer.Source)
-				check(t, answer, results[i])
+				r, err := grader.Grade(t.Context(), "answer", func() (*submission.Submission, error) {
+					return submission.Read("retry.go", strings.NewReader(answer.Source))
+				})
+				require.NoError(t, err)
+				results[i] = r
+				check(t, answer, r)
 			})
 		}
 	})
 	return results
+}
+
+// sample returns every nth answer or, under -slow, all of them.
+func sample(answers []corpus.Answer, n int) (sampled []corpus.Answer) {
+	for i, answer := range answers {
+		if *slow || i%n == 0 {
+			sampled = append(sampled, answer)
+		}
+	}
+	return sampled
 }
 
 // checkAnswer compares a result with the answer's label. What this machine cannot check is skipped, and said to be.
@@ -53,20 +82,30 @@ func checkMessage(t *testing.T, answer corpus.Answer, r *result.Result) {
 	}
 }
 
+// TestCorpus grades every right answer, and a sample of the others that has a mistake for each rule.
 func TestCorpus(t *testing.T) {
 	gradeAll(t, "right", corpus.Right(), checkAnswer)
-	wrong := gradeAll(t, "wrong", corpus.Wrong(), func(t *testing.T, answer corpus.Answer, r *result.Result) {
-		require.NotEmpty(t, answer.Says)
-		checkAnswer(t, answer, r)
-		checkReportsAreTame(t, r)
+	wrong := gradeAll(t, "wrong", sample(corpus.Wrong(), 4), checkWrong)
+	gradeAll(t, "planted", sample(corpus.Planted(), 8), checkAnswer)
+	gradeAll(t, "half-finished", sample(corpus.HalfFinished(), 4), checkHalfFinished)
+	t.Run("lines", func(t *testing.T) {
+		skipUnlessSlow(t)
+		checkLinesOfCorpus(t, wrong)
 	})
-	gradeAll(t, "planted", corpus.Planted(), checkAnswer)
-	half := gradeAll(t, "half-finished", corpus.HalfFinished(), func(t *testing.T, answer corpus.Answer, r *result.Result) {
-		require.Greater(t, len(answer.Loses), 1)
-		checkAnswer(t, answer, r)
-		checkBlockersHaveFailed(t, r)
-	})
-	t.Run("lines", func(t *testing.T) { checkLinesOfCorpus(t, wrong, half) })
+}
+
+func checkWrong(t *testing.T, answer corpus.Answer, r *result.Result) {
+	require.NotEmpty(t, answer.Says)
+	checkAnswer(t, answer, r)
+	checkLines(t, r)
+	checkReportsAreTame(t, r)
+}
+
+func checkHalfFinished(t *testing.T, answer corpus.Answer, r *result.Result) {
+	require.Greater(t, len(answer.Loses), 1)
+	checkAnswer(t, answer, r)
+	checkLines(t, r)
+	checkBlockersHaveFailed(t, r)
 }
 
 func checkBlockersHaveFailed(t *testing.T, r *result.Result) {

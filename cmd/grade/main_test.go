@@ -22,7 +22,7 @@ import (
 
 var (
 	update = flag.Bool("update", false, "rewrite generated files and transcripts")
-	slow   = flag.Bool("slow", false, "also run the tests that install the command or run into its limits")
+	slow   = flag.Bool("slow", false, "also grade the whole corpus, install the command, and run into its limits")
 )
 
 func skipUnlessSlow(t *testing.T) {

@@ -27,19 +27,34 @@ func TestPlainBuildGivesTheSameVerdicts(t *testing.T) {
 	require.Zero(t, first.code, first.stderr)
 	require.Contains(t, first.stderr, "building with go build")
 
-	answers := slices.Concat(corpus.Right(), corpus.Wrong(), quickUnruly())
+	gradePlainly := func(t *testing.T, source string) *result.Result {
+		cmd := withEnv(command("", "grade", "-"), env...)
+		cmd.Stdin = strings.NewReader(source)
+		return verdict(t, cmd)
+	}
+
+	// TestCorpus holds the fast build to the same labels.
+	for _, answer := range slices.Concat(corpus.Right(), corpus.Wrong(), corpus.HalfFinished()) {
+		t.Run(answer.Name, func(t *testing.T) {
+			t.Parallel()
+			plain := gradePlainly(t, answer.Source)
+			assert.True(t, plain.Checks.Race)
+			checkAnswer(t, answer, plain)
+		})
+	}
+
+	unlabelled := slices.DeleteFunc(corpus.Unruly(), reachesALimit)
 	for name, edit := range map[string]string{
 		"does-not-compile": `= var n int = "text"`,
+		"unused-variable":  "- var zero T\n+ var zero, unused T",
 		"wrong-do":         "- func Do[T any](ctx context.Context,\n+ func Do[T any](ctx context.Context, _ int,",
 		"wrong-wrap":       "- func Wrap[In, Out any](\n+ func Wrap[In, Out any](_ int,",
 		"own-main":         "= func main() {}",
 	} {
-		answers = append(answers, corpus.Answer{Name: name, Source: corpus.Edit(edit).Source})
+		unlabelled = append(unlabelled, corpus.Answer{Name: name, Source: corpus.Edit(edit).Source})
 	}
-	gradeAll(t, "answers", answers, func(t *testing.T, answer corpus.Answer, fast *result.Result) {
-		cmd := withEnv(command("", "grade", "-"), env...)
-		cmd.Stdin = strings.NewReader(answer.Source)
-		plain := verdict(t, cmd)
+	gradeAll(t, "beside-the-fast-build", unlabelled, func(t *testing.T, answer corpus.Answer, fast *result.Result) {
+		plain := gradePlainly(t, answer.Source)
 		assert.Equal(t, fast.Checks, plain.Checks)
 		assert.Equal(t, fast.Status, plain.Status)
 		assert.Equal(t, fast.Problems, plain.Problems)

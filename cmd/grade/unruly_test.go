@@ -20,17 +20,15 @@ import (
 	"example.com/retrykata/internal/grading/result"
 )
 
-// quickUnruly leaves out the answers that take seconds to reach a limit.
-func quickUnruly() []corpus.Answer {
-	return slices.DeleteFunc(corpus.Unruly(), func(answer corpus.Answer) bool {
-		return regexp.MustCompile(`^(spins|polls|floods|slow)`).MatchString(answer.Name)
-	})
+// reachesALimit holds for the answers that take seconds of CPU to do that.
+func reachesALimit(answer corpus.Answer) bool {
+	return regexp.MustCompile(`^(spins|polls|floods|slow)`).MatchString(answer.Name)
 }
 
 func TestUnruly(t *testing.T) {
-	answers := quickUnruly()
-	if *slow {
-		answers = corpus.Unruly()
+	answers := corpus.Unruly()
+	if !*slow {
+		answers = slices.DeleteFunc(answers, reachesALimit)
 	}
 	gradeAll(t, "answers", answers, func(t *testing.T, answer corpus.Answer, r *result.Result) {
 		require.Equal(t, result.Failed, r.Status, "%+v", r.Problems)
