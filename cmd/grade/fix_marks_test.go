@@ -45,7 +45,7 @@ func onStoredPack(t *testing.T, source string, args ...string) string {
 	return out.stdout
 }
 
-// Package grading has the arithmetic of the marks in full.
+// The tests of internal/grading have the arithmetic of the marks in full.
 func TestFixMarks(t *testing.T) {
 	t.Parallel()
 	for name, want := range map[string]struct {

@@ -1,13 +1,14 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
 	"time"
 )
 
 // Policy describes the value of the submission's own Policy type. This is the
-// one list of its fields: the wire, the probe and the reports go by their names.
+// one list of its fields: the wire, the probe, the test round and the reports go by it.
 type Policy struct {
 	Attempts   int
 	Delay      time.Duration
@@ -18,6 +19,23 @@ type Policy struct {
 	RetryIf    Predicate
 	OnRetry    Hooked
 	Clock      Clock
+}
+
+// A Field is a field of the Policy that the statement declares.
+type Field struct{ Name, Type string }
+
+// Fields lists them.
+func Fields() (fields []Field) {
+	described := map[reflect.Type]string{
+		reflect.TypeFor[[]Err]():     "[]error",
+		reflect.TypeFor[Predicate](): "func(error) bool",
+		reflect.TypeFor[Hooked]():    "func(int, error, time.Duration)",
+		reflect.TypeFor[Clock]():     "clock.Clock",
+	}
+	for field := range reflect.TypeFor[Policy]().Fields() {
+		fields = append(fields, Field{field.Name, cmp.Or(described[field.Type], field.Type.String())})
+	}
+	return fields
 }
 
 // Hooked says whether OnRetry is set.

@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/retrykata/grader/scenario"
 	"example.com/retrykata/internal/grading/submission"
 )
 
@@ -46,8 +47,13 @@ type code struct {
 }
 
 // given are the names that the kata or the standard library dictates.
-var given = setOf(strings.Fields(`Do Wrap Policy main init _ Error Unwrap Is As String
-	Attempts Delay Multiplier MaxDelay Jitter RetryOn RetryIf OnRetry Clock`))
+var given = func() map[string]bool {
+	names := strings.Fields("Do Wrap Policy main init _ Error Unwrap Is As String")
+	for _, field := range scenario.Fields() {
+		names = append(names, field.Name)
+	}
+	return setOf(names)
+}()
 
 func setOf(names []string) map[string]bool {
 	set := map[string]bool{}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 
+	"example.com/retrykata/grader/scenario"
 	"example.com/retrykata/internal/files"
 	"example.com/retrykata/internal/gomod"
 	"example.com/retrykata/internal/machine/cache"
@@ -42,30 +43,15 @@ func (k *Kit) ForSuites(implementations []string) *SuiteKit {
 }
 
 const (
-	// policyType is the same type wherever it is written, so the packages need none in common.
-	policyType = `struct {
-		Attempts int
-		Delay time.Duration
-		Multiplier float64
-		MaxDelay time.Duration
-		Jitter float64
-		RetryOn []error
-		RetryIf func(error) bool
-		OnRetry func(attempt int, err error, pause time.Duration)
-		Clock clock.Clock
-	}`
 	policyImports = `import ("context"; "time"; "github.com/benbjohnson/clock")`
 
+	// Each is given the fields of Policy as a struct type. That is the same type
+	// wherever it is written, so the packages need none in common.
 	memberAdapter = `package retry
 		` + policyImports + `
-		type given = ` + policyType + `
+		type given = struct { %s }
 		type call = func(context.Context, any) (any, error)
-		func own(p given) Policy {
-			return Policy{
-				Attempts: p.Attempts, Delay: p.Delay, Multiplier: p.Multiplier, MaxDelay: p.MaxDelay, Jitter: p.Jitter,
-				RetryOn: p.RetryOn, RetryIf: p.RetryIf, OnRetry: p.OnRetry, Clock: p.Clock,
-			}
-		}
+		func own(p given) Policy { return Policy{%s} }
 		func DoAny(ctx context.Context, p given, fn func(context.Context) (any, error)) (any, error) {
 			return Do(ctx, own(p), fn)
 		}
@@ -74,7 +60,7 @@ const (
 	lineupSource = `package lineup
 		` + policyImports + `
 		%s
-		type Policy = ` + policyType + `
+		type Policy = struct { %s }
 		type call = func(context.Context, any) (any, error)
 		var Members = []struct {
 			Do func(context.Context, Policy, func(context.Context) (any, error)) (any, error)
@@ -85,15 +71,22 @@ const (
 )
 
 func addLineup(module files.Set, implementations []string) {
+	var fields, copies strings.Builder
+	for _, field := range scenario.Fields() {
+		fmt.Fprintf(&fields, "%s %s;", field.Name, field.Type)
+		fmt.Fprintf(&copies, "%s: p.%[1]s,", field.Name)
+	}
+	adapter := withoutLineNumbers(fmt.Sprintf(memberAdapter, &fields, &copies))
+
 	var imports, members strings.Builder
 	for i, source := range implementations {
 		member := fmt.Sprintf("%s%03d", memberPrefix, i)
 		module[member+"/retry.go"] = withoutLineNumbers(source)
-		module[member+"/adapter.go"] = withoutLineNumbers(memberAdapter)
+		module[member+"/adapter.go"] = adapter
 		fmt.Fprintf(&imports, "import m%d %q\n", i, member)
 		fmt.Fprintf(&members, "{m%d.DoAny, m%[1]d.WrapAny},\n", i)
 	}
-	module["lineup/lineup.go"] = fmt.Appendf(nil, lineupSource, &imports, &members)
+	module["lineup/lineup.go"] = fmt.Appendf(nil, lineupSource, &imports, &fields, &members)
 	module["lineup/go.mod"] = []byte("module lineup\n\ngo 1.26\n")
 	module["go.mod"] = fmt.Appendf(nil, "%s\nrequire lineup v0.0.0\n\nreplace lineup => ./lineup\n", module["go.mod"])
 }
