@@ -111,6 +111,11 @@ func command(dir, name string, args ...string) *exec.Cmd {
 	return cmd
 }
 
+func withEnv(cmd *exec.Cmd, env ...string) *exec.Cmd {
+	cmd.Env = append(cmd.Env, env...)
+	return cmd
+}
+
 // succeed runs a command that must exit 0, and returns its output.
 func succeed(t testing.TB, cmd *exec.Cmd) string {
 	out := execute(t, cmd)

@@ -2,11 +2,12 @@ package main
 
 import (
 	"bufio"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -50,7 +51,7 @@ func newWorkbench(b *testing.B) workbench {
 
 // edit changes the answer in a way that the linker cannot drop, so that nothing is cached.
 func (w workbench) edit(source string) {
-	source += fmt.Sprintf("\nvar edition []byte\nfunc init() { edition = []byte(%q) }\n", strconv.FormatInt(time.Now().UnixNano(), 10))
+	source += fmt.Sprintf("\nvar edition []byte\nfunc init() { edition = []byte(`%d`) }\n", time.Now().UnixNano())
 	require.NoError(w.b, os.WriteFile(filepath.Join(w.dir, "retry.go"), []byte(source), 0o666))
 }
 
@@ -74,77 +75,128 @@ func median(times []time.Duration) float64 {
 	return times[len(times)/2].Seconds() * 1000
 }
 
-// BenchmarkEditToVerdict takes its turns in rounds, so that a noisy machine slows all alike.
-func BenchmarkEditToVerdict(b *testing.B) {
-	grade, right, wrong := buildGrade(b), corpus.Reference(), corpus.Wrong()
-	half := corpus.HalfFinished()
-	bench, watched := newWorkbench(b), newWorkbench(b)
-	watched.edit(right)
+var beside = flag.String("beside", "", "also time this other build of grade in BenchmarkEditToVerdict")
+
+// timings are what each contender took, turn after turn.
+type timings map[string][]time.Duration
+
+func (ts timings) note(name string, took time.Duration) { ts[name] = append(ts[name], took) }
+
+// report gives the medians, and the ratios that are named as "a/b".
+func (ts timings) report(b *testing.B, ratios ...string) {
+	b.ReportMetric(0, "ns/op")
+	for name, times := range ts {
+		b.ReportMetric(median(times), name+"-ms")
+	}
+	for _, ratio := range ratios {
+		above, below, _ := strings.Cut(ratio, "/")
+		if ts[above] != nil && ts[below] != nil {
+			b.ReportMetric(median(ts[above])/median(ts[below]), ratio)
+		}
+	}
+}
+
+// timeWatch returns what times an edit in watch.
+func timeWatch(b *testing.B, grade string) (edit func() time.Duration) {
+	watched := newWorkbench(b)
+	watched.edit(corpus.Reference())
 	watch := command(watched.dir, grade, "watch")
 	stdout, err := watch.StdoutPipe()
 	require.NoError(b, err)
 	require.NoError(b, watch.Start())
-	defer func() { _, _ = watch.Process.Signal(os.Interrupt), watch.Wait() }()
+	b.Cleanup(func() {
+		_ = watch.Process.Signal(os.Interrupt)
+		_ = watch.Wait()
+	})
 	reports := bufio.NewScanner(stdout)
 	awaitReport(reports)
-
-	times, round := map[string][]time.Duration{}, 0
-	takeTurns := func() {
-		note := func(name string, took time.Duration) { times[name] = append(times[name], took) }
-		note("race", bench.time(right, 0, "go", "test", "-race"))
-		note("plain", bench.time(right, 0, "go", "test"))
-		note("grade", bench.time(right, 0, grade))
-		note("failing", bench.time(wrong[round*17%len(wrong)].Source, 1, grade))
-		note("half", bench.time(half[round*17%len(half)].Source, 1, grade))
+	return func() time.Duration {
 		start := time.Now()
-		watched.edit(right)
+		watched.edit(corpus.Reference())
 		require.Contains(b, awaitReport(reports), "100/100")
-		note("watch", time.Since(start))
-		round++
+		return time.Since(start)
+	}
+}
+
+// BenchmarkEditToVerdict has the contenders take turns, so that a noisy machine slows all alike.
+func BenchmarkEditToVerdict(b *testing.B) {
+	grade := buildGrade(b)
+	bench := newWorkbench(b)
+	editInWatch := timeWatch(b, grade)
+	right := corpus.Reference()
+	wrong := corpus.Wrong()
+	half := corpus.HalfFinished()
+
+	times := timings{}
+	takeTurns := func() {
+		turn := 17 * len(times["grade"]) // a stride that visits each rule's answers
+		times.note("race", bench.time(right, 0, "go", "test", "-race"))
+		times.note("plain", bench.time(right, 0, "go", "test"))
+		times.note("grade", bench.time(right, 0, grade))
+		if *beside != "" {
+			times.note("other", bench.time(right, 0, *beside))
+		}
+		times.note("failing", bench.time(wrong[turn%len(wrong)].Source, 1, grade))
+		times.note("half", bench.time(half[turn%len(half)].Source, 1, grade))
+		times.note("watch", editInWatch())
 	}
 	takeTurns() // to warm the caches
 	clear(times)
 	for b.Loop() {
 		takeTurns()
 	}
-	b.ReportMetric(0, "ns/op")
-	for name := range times {
-		b.ReportMetric(median(times[name]), name+"-ms")
-	}
-	b.ReportMetric(median(times["race"])/median(times["grade"]), "x-race")
-	b.ReportMetric(median(times["plain"])/median(times["grade"]), "x-plain")
-	b.ReportMetric(median(times["failing"])/median(times["grade"]), "failing/passing")
-	b.ReportMetric(median(times["half"])/median(times["grade"]), "half/passing")
+	times.report(b, "race/grade", "plain/grade", "grade/other", "failing/grade", "half/grade")
 }
 
-// BenchmarkClass grades 200 different answers. Each round also runs go test -race on 20, two at a time.
+// BenchmarkClass grades 200 different answers. Each turn also runs go test -race on 20, two at a time.
 func BenchmarkClass(b *testing.B) {
 	const size, sampled = 200, 20
-	grade, answers, download := buildGrade(b), slices.Concat(corpus.Right(), corpus.Wrong()), tree{}
+	grade := buildGrade(b)
+	answers := slices.Concat(corpus.Right(), corpus.Wrong())
+	download := tree{}
 	for i := range size {
 		download[fmt.Sprint(i, ".go")] = answers[i*len(answers)/size].Source
 	}
-	dir, benches := download.write(b), []workbench{newWorkbench(b), newWorkbench(b)}
-	benches[0].time(answers[0].Source, 0, "go", "test", "-race")
+	dir := download.write(b)
+	benches := []workbench{newWorkbench(b), newWorkbench(b)}
+	benches[0].time(corpus.Reference(), 0, "go", "test", "-race") // to warm the caches
+	benches[0].time(corpus.Reference(), 0, grade)
 
-	var ours, theirs []time.Duration
+	times := timings{}
 	for b.Loop() {
 		start := time.Now()
 		succeed(b, command(dir, grade, "class", ".", "--out", b.TempDir()))
-		ours, start = append(ours, time.Since(start)/size), time.Now()
+		times.note("grade", time.Since(start)/size)
+
+		start = time.Now()
 		var pair sync.WaitGroup
 		for _, bench := range benches {
 			pair.Go(func() {
 				for range sampled / len(benches) {
-					bench.time(answers[0].Source, 0, "go", "test", "-race")
+					bench.time(corpus.Reference(), 0, "go", "test", "-race")
 				}
 			})
 		}
 		pair.Wait()
-		theirs = append(theirs, time.Since(start)/sampled)
+		times.note("race", time.Since(start)/sampled)
 	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(ours), "grade-ms/answer")
-	b.ReportMetric(median(theirs), "race-ms/answer")
-	b.ReportMetric(median(theirs)/median(ours), "x-race")
+	times.report(b, "race/grade")
+}
+
+// BenchmarkFirstRun starts each command with nothing compiled, and the modules downloaded.
+func BenchmarkFirstRun(b *testing.B) {
+	cold := func(dir string, args ...string) time.Duration {
+		cmd := withEnv(command(dir, "go", args...), "GOCACHE="+b.TempDir(), "GRADE_CACHE="+b.TempDir())
+		start := time.Now()
+		succeed(b, cmd)
+		return time.Since(start)
+	}
+	bench := newWorkbench(b)
+	bench.edit(corpus.Reference())
+	times := timings{}
+	for b.Loop() {
+		times.note("race", cold(bench.dir, "test", "-race"))
+		times.note("grade", cold(root(b), "run", "./cmd/grade", "./solution"))
+	}
+	times.report(b, "race/grade")
 }

@@ -104,10 +104,6 @@ func (w *workshop) withRoom(kilobytes int, folder string, cmd *exec.Cmd) *exec.C
 	return w.afterMount(cmd, fmt.Sprintf("-t tmpfs -o size=%dk tmpfs '%s'", kilobytes, folder))
 }
 
-func goEnv(t *testing.T, name string) string {
-	return strings.TrimSpace(succeed(t, command("", "go", "env", name)))
-}
-
 // alteredGo returns the setting for a Go in which one tool is a script. In that, $real is the tool itself.
 func alteredGo(t *testing.T, tool, script string) string {
 	goRoot := goEnv(t, "GOROOT")

@@ -139,6 +139,9 @@ func (m *Machine) check(ctx context.Context) error {
 // wrap the cause, which might be taken for a fault of the submission's.
 func unfit(cause error) error {
 	text := "a right answer fails on this machine, so nothing can be marked: " + cause.Error()
+	if isPassing(cause) {
+		text = "nothing can be marked on this machine as it is: " + cause.Error()
+	}
 	if strings.Contains(text, "\nset ") { // packages cache and scratch name their own settings
 		return errors.New(text)
 	}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"golang.org/x/sync/errgroup"
+
 	"example.com/retrykata/internal/rounds/write/instrument"
 )
 
@@ -42,14 +44,17 @@ func (p *Program) buildFast(ctx context.Context) error {
 	// The linker leaves a core free.
 	linkCtx, stop := context.WithCancel(ctx)
 	defer stop()
-	linked := make(chan error)
-	go func() { linked <- twin.link(linkCtx) }()
-	if err := p.compile(ctx, p.answer(p.unreachable)); err != nil {
+	var linking errgroup.Group
+	linking.Go(func() error { return twin.link(linkCtx) })
+	err = p.compile(ctx, p.answer(p.unreachable))
+	if err != nil {
 		stop()
-		<-linked
+	}
+	linkErr := linking.Wait()
+	if err != nil {
 		return err
 	}
-	if <-linked != nil {
+	if linkErr != nil {
 		return p.buildUntouched(ctx)
 	}
 	p.CPU = twin.CPU
