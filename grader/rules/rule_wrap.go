@@ -108,7 +108,7 @@ func checkHandOver(r *model.Run) *evidence.Finding {
 			return otherArgument.In(r, "call %d of fn did not get the wrapped function's argument", i+1).
 				About(evidence.CallInput, i+1)
 		}
-		if !call.OwnValue || call.Deadline != r.Context.Deadline && keepsDeadline(r) {
+		if !call.OwnValue || call.Deadline != r.Context.Deadline && keepsDeadline(r, i+1) {
 			return otherContext.In(r, "call %d of fn did not get the wrapped function's context", i+1).
 				About(evidence.CallInput, i+1)
 		}
@@ -116,9 +116,10 @@ func checkHandOver(r *model.Run) *evidence.Finding {
 	return nil
 }
 
-// keepsDeadline asks Do alone. A context that Do derives amiss is still the caller's, and is left to context-flow.
-func keepsDeadline(r *model.Run) bool {
+// keepsDeadline asks Do alone about call n, which by chance it may not get to. A
+// context that Do derives amiss is still the caller's, and is left to context-flow.
+func keepsDeadline(r *model.Run, n int) bool {
 	direct := r.Play.Vary(func(s *scenario.Scenario) { s.Wrapped = false }).Run(r.Index)
 	differs := func(call scenario.Call) bool { return call.Deadline != r.Context.Deadline }
-	return !slices.ContainsFunc(direct.Calls, differs)
+	return len(direct.Calls) >= n && !slices.ContainsFunc(direct.Calls, differs)
 }
