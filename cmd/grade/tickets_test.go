@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"example.com/retrykata/grader/rules"
+	"example.com/retrykata/grader/scenario"
 	"example.com/retrykata/internal/corpus"
 	"example.com/retrykata/internal/gomod"
 	"example.com/retrykata/internal/rounds/assignment"
@@ -87,7 +88,11 @@ func isFair(t *testing.T, source string, bugs []corpus.Bug) bool {
 
 // ticketModule links all tests with all sources once, behind a package task that calls the chosen source.
 func ticketModule(t *testing.T, bugs []corpus.Bug, sources map[string]string) tree {
-	module := tree{"task/task.go": ticketSwitch}
+	var fields strings.Builder
+	for _, field := range scenario.Fields() {
+		fmt.Fprintf(&fields, "%s %s;", field.Name, field.Type)
+	}
+	module := tree{"task/task.go": fmt.Sprintf(ticketSwitch, &fields)}
 	for name, text := range gomod.Kata() {
 		module[name] = string(text)
 	}
@@ -134,10 +139,7 @@ func TestAll(t *testing.T) {
 
 const ticketSwitch = `package retry
 import ("context"; "time"; "github.com/benbjohnson/clock")
-type Policy struct {
-	Attempts int; Delay time.Duration; Multiplier float64; MaxDelay time.Duration; Jitter float64
-	RetryOn []error; RetryIf func(error) bool; OnRetry func(int, error, time.Duration); Clock clock.Clock
-}
+type Policy struct { %s }
 type Call = func(context.Context) (string, error)
 type Get = func(context.Context, int) (string, error)
 var Do func(context.Context, Policy, Call) (string, error)

@@ -20,8 +20,15 @@ type Symptom struct {
 	YieldsTo []string
 	// InLaterStages is the rule to charge in place of those, if they are not what it is about.
 	InLaterStages string
+	// Family names symptoms that one mistake can show as, such as one call too many and no end of calls.
+	Family string
 	// Whole marks a symptom that a plainer scenario need not show, such as a bias in a large sample.
 	Whole bool
+}
+
+// Akin reports whether one mistake could show as either symptom.
+func (s *Symptom) Akin(other *Symptom) bool {
+	return s == other || s.Family != "" && s.Family == other.Family
 }
 
 // A Question is something for an interviewer to ask.

@@ -84,7 +84,7 @@ func (p *pass) ownerOfBreakdown(small shrunk, broken *rules.Breakdown) *rules.Ru
 		if rule.Stage == rules.Core && small.proof[value] < proofByAbsence && len(small.proof) > 1 {
 			continue // it only keeps the scenario legal
 		}
-		if owner == nil || p.plan.place(rule) > p.plan.place(owner) {
+		if owner == nil || p.outranks(rule, owner) {
 			owner = rule
 		}
 	}
@@ -92,6 +92,14 @@ func (p *pass) ownerOfBreakdown(small shrunk, broken *rules.Breakdown) *rules.Ru
 		return fallback
 	}
 	return owner
+}
+
+// outranks prefers the later rule. But where callers disturb each other, anything may seem to go wrong.
+func (p *pass) outranks(rule, other *rules.Rule) bool {
+	if rule.Stage == other.Stage && rule.FindsRaces != other.FindsRaces {
+		return rule.FindsRaces
+	}
+	return p.plan.place(rule) > p.plan.place(other)
 }
 
 // spare keeps a known crash from costing one process after another.

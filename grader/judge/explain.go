@@ -96,8 +96,8 @@ func (p *pass) answersFor(value *space.Value, seenBy *rules.Rule, symptom *evide
 // attribute charges the latest rule that answers for a part of the trigger, or else the one that saw the symptom.
 func (p *pass) attribute(seenBy *rules.Rule, small shrunk) {
 	symptom := small.found.Symptom
-	// If the answer is known to go wrong in this very way, it takes good proof to blame another rule for it.
-	known := p.firstCause(func(c cause) bool { return c.Symptom == symptom }) != nil
+	// If the answer is known to go wrong in this way, it takes good proof to blame another rule for it.
+	known := p.firstCause(func(c cause) bool { return c.Symptom.Akin(symptom) }) != nil
 	needed := noLegalControl
 	if known {
 		needed = proofByTwin
@@ -116,6 +116,10 @@ func (p *pass) attribute(seenBy *rules.Rule, small shrunk) {
 			charged.rule = rule
 			charged.setting = value
 		}
+	}
+	// A core rule does not answer for what a known mistake does once the context ends.
+	if known && charged.setting != nil && charged.rule.Stage == rules.Core && small.point[space.Ending] != nil {
+		return
 	}
 	if charged.setting != nil || !known || !doubtful {
 		p.charge(charged)

@@ -100,20 +100,31 @@ func (r *run) makeRoom() {
 
 // work lets the call take its time, and returns when it saw its context end.
 func (r *run) work(ctx context.Context, n int, takes time.Duration) time.Duration {
-	end := r.now() + takes
-	if r.Context.Cancel == scenario.InCall && r.Context.At.Call == n {
-		time.Sleep(r.Context.At.After)
-		r.cancelIf(scenario.InCall, n)
+	if r.Context.Cancel != scenario.InCall || r.Context.At.Call != n {
+		return r.sleepWatching(ctx, takes)
 	}
-	if takes > 0 && (r.Context.Cancel != scenario.NoCancel || r.Context.Deadline != 0) {
+	before := r.sleepWatching(ctx, r.Context.At.After)
+	r.cancelIf(scenario.InCall, n)
+	after := r.sleepWatching(ctx, takes-r.Context.At.After)
+	if before != scenario.Never {
+		return before
+	}
+	return after
+}
+
+// sleepWatching sleeps for all of d, and returns when it saw the context end, or Never.
+func (r *run) sleepWatching(ctx context.Context, d time.Duration) time.Duration {
+	mayEnd := r.Context.Cancel != scenario.NoCancel || r.Context.Deadline != 0
+	if d > 0 && mayEnd {
+		end := r.now() + d
 		select {
 		case <-ctx.Done():
 			defer time.Sleep(end - r.now())
 			return r.now()
-		case <-time.After(end - r.now()):
+		case <-time.After(d):
 		}
 	} else {
-		time.Sleep(takes)
+		time.Sleep(d)
 	}
 	if ctx.Err() == nil {
 		return scenario.Never

@@ -15,4 +15,6 @@
 // A check reports a symptom, and need not know its cause. The attempts check sees
 // Do give up early. If that happens only with a wrapped error, the judge charges
 // wrapped-errors, which owns that value. So some rules need no check of their own.
+// A core rule's symptom always yields like that to a later stage's value. Any other
+// yields only to the rules in its YieldsTo, and to one of its stage that Encloses.
 package rules

@@ -63,13 +63,19 @@ var (
 
 const farOff = 5000*time.Hour + aLittle
 
-const countHint = "does Attempts count calls, or retries?"
+const (
+	countHint = "does Attempts count calls, or retries?"
+
+	moreCalls  = "more calls"
+	fewerCalls = "fewer calls"
+)
 
 var (
-	oneTooMany   = &evidence.Symptom{Hint: countHint, YieldsTo: []string{defaults}}
-	tooMany      = &evidence.Symptom{YieldsTo: []string{defaults}}
+	oneTooMany   = &evidence.Symptom{Hint: countHint, Family: moreCalls, YieldsTo: []string{defaults}}
+	tooMany      = &evidence.Symptom{Family: moreCalls, YieldsTo: []string{defaults}}
 	neverStopped = &evidence.Symptom{
 		Hint:     "what changes from one round to the next, so that the loop can end?",
+		Family:   moreCalls,
 		YieldsTo: []string{defaults},
 		FollowUp: Question{
 			Ask: "If the service stays down, what ends your loop?",
@@ -77,8 +83,8 @@ var (
 				"would hammer the service for ever.",
 		},
 	}
-	gaveUpEarly = &evidence.Symptom{YieldsTo: []string{retryFilter, wrappedErrors, defaults}}
-	oneTooFew   = &evidence.Symptom{YieldsTo: gaveUpEarly.YieldsTo}
+	gaveUpEarly = &evidence.Symptom{Family: fewerCalls, YieldsTo: []string{retryFilter, wrappedErrors, defaults}}
+	oneTooFew   = &evidence.Symptom{Family: fewerCalls, YieldsTo: gaveUpEarly.YieldsTo}
 )
 
 func checkAttempts(r *model.Run) *evidence.Finding {
@@ -103,6 +109,9 @@ func checkAttempts(r *model.Run) *evidence.Finding {
 func checkGivingUp(r *model.Run, want int) *evidence.Finding {
 	if !r.GaveUp() || r.Interrupted() || r.AheadOfDeadline() {
 		return nil
+	}
+	if r.Hurried() && r.Want.Jittered() {
+		return nil // its own next pause may not have fitted, and no other run would draw the same
 	}
 	forDeadline := r.Context.Deadline != 0 && r.Err.DeadlineExceeded
 	if forDeadline && r.Uninterrupted().FirstOffSchedule() > 0 {

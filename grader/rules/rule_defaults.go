@@ -37,6 +37,7 @@ var defaultsRule = Rule{
 		space.At(maxDelayLeftOut, twelveAttempts, shortDelay),
 		space.At(maxDelayLeftOut, delayOf(backoff, 27*second), multiplierOf(backoff, 1.01)),
 		space.At(attemptsLeftOut, delayLeftOut, capJustOutOfReach),
+		space.At(twoAttempts, delayLeftOut, noGrowth, capJustOutOfReach),
 		firstExample,
 		FirstExampleRefused,
 		FirstExampleFailing,

@@ -34,6 +34,7 @@ var onRetryRule = Rule{
 	Values: []*space.Value{hook},
 	Examples: []space.Point{
 		space.At(hook),
+		space.At(hook, succeedsSecond),
 		space.At(hook, errorsVary, noFilter),
 		space.At(hook, halfJitter),
 		space.At(hook, halfJitter, capBelowDelay, fortyAttempts),
@@ -48,14 +49,17 @@ var onRetryRule = Rule{
 	}),
 }
 
-var hook = value(onRetry, space.Hook, "with OnRetry set", setHook)
+var hook = hiddenWhen(overlaps, value(onRetry, space.Hook, "with OnRetry set", setHook))
+
+// overlaps reports whether there are several callers at once, when there is no telling whose hook ran.
+func overlaps(s scenario.Scenario) bool { return s.Concurrent }
 
 func setHook(s *scenario.Scenario) { s.Policy.OnRetry = true }
 
 var wrongHook = &evidence.Symptom{}
 
 func checkHooks(r *model.Run) *evidence.Finding {
-	if !bool(r.Play.Policy.OnRetry) || r.Play.Concurrent { // with several callers there is no telling whose hook ran
+	if !bool(r.Play.Policy.OnRetry) || overlaps(r.Play.Scenario) {
 		return nil
 	}
 	stop := firstThatDoesNotFail(r)

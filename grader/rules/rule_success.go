@@ -34,6 +34,7 @@ var successRule = Rule{
 		space.At(succeedsAtOnce),
 		space.At(succeedsSecond),
 		space.At(succeedsAtOnce, zeroResult),
+		space.At(succeedsAtOnce, interfaceTypes),
 		space.At(succeedsAtOnce, zeroResult, interfaceTypes),
 		space.At(succeedsAtOnce, zeroResult, pointerTypes),
 		space.At(succeedsAtOnce, zeroResult, sliceTypes),

@@ -10,7 +10,7 @@ import (
 // would point at it. A file in bugs/ is named after the rule, and holds:
 //
 //	-- symptom --
-//	The ticket: what somebody saw in production.
+//	The ticket: what somebody saw in production, with no name from the code.
 //
 //	The body of a test that shows it, unless no steady test can.
 //	-- symptom/base --

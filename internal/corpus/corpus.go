@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"fmt"
 	"io/fs"
 	"path"
 	"strings"
@@ -89,7 +90,10 @@ func SourceOf(name string) string {
 
 func edits(archive string) (answers []Answer) {
 	for _, file := range filesIn(archive) {
-		answer := Edit(string(file.Data))
+		answer, err := edited(string(file.Data))
+		if err != nil {
+			panic(fmt.Sprintf("%s, %s: %s", archive, file.Name, err))
+		}
 		answer.Name = file.Name
 		answers = append(answers, answer)
 	}

@@ -14,6 +14,7 @@
 //	+ what replaces it
 //	= a declaration to add
 //
+// Lines of "-" that follow each other are one text, so a bare "+" parts two deletions.
 // Imports are added and removed to fit. A half-finished answer is a file that
 // opens with "// loses:" and all the rules that it does not pass. The bugs of the
 // fix round are edits too: see [Bug].

@@ -7,6 +7,14 @@ import (
 
 // Edit applies an edit in the form that the package's comment gives.
 func Edit(edit string) Answer {
+	answer, err := edited(edit)
+	if err != nil {
+		panic(err)
+	}
+	return answer
+}
+
+func edited(edit string) (Answer, error) {
 	label := func(key string) string {
 		_, rest, _ := strings.Cut("\n"+edit, "\n"+key+": ")
 		value, _, _ := strings.Cut(rest, "\n")
@@ -18,7 +26,7 @@ func Edit(edit string) Answer {
 	}
 	source, err := apply(edit, source)
 	if err != nil {
-		panic(err)
+		return Answer{}, err
 	}
 	return Answer{
 		Source: withImports(source),
@@ -27,7 +35,7 @@ func Edit(edit string) Answer {
 		Says:   label("says"),
 		Keeps:  strings.Fields(label("keeps")),
 		Line:   label("line"),
-	}
+	}, nil
 }
 
 // apply makes an edit's changes, and leaves the imports as they are.
@@ -40,11 +48,11 @@ func apply(edit, source string) (string, error) {
 		case strings.HasPrefix(lines[0], "-"):
 			removed := take(&lines, "-")
 			added := take(&lines, "+")
-			edited, err := replace(source, removed, added)
+			changed, err := replace(source, removed, added)
 			if err != nil {
 				return "", err
 			}
-			source = edited
+			source = changed
 		default:
 			lines = lines[1:]
 		}
