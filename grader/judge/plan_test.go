@@ -56,14 +56,7 @@ func TestEverySoundPairOfValuesIsPlayed(t *testing.T) {
 				continue
 			}
 			pairs++
-			hides := func(s scenario.Scenario) bool {
-				return a.Hidden != nil && a.Hidden(s) || b.Hidden != nil && b.Hidden(s)
-			}
-			alwaysHidden := hides(space.At(a, b).Scenario())
-			holds := func(c testCase) bool {
-				both := c.point[a.Dimension] == a && c.point[b.Dimension] == b
-				return both && (alwaysHidden || !hides(c.built.Scenario))
-			}
+			holds := func(c testCase) bool { return c.point[a.Dimension] == a && c.point[b.Dimension] == b }
 			assert.True(t, slices.ContainsFunc(fullPlan.cases, holds), "%s", space.At(a, b))
 		}
 	}

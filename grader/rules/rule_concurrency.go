@@ -33,6 +33,7 @@ var concurrencyRule = Rule{
 	Examples: []space.Point{
 		space.At(twoStaggered),
 		space.At(twoStaggered, throughWrap),
+		space.At(twoStaggered, hook),
 		space.At(besideOthers),
 		space.At(besideOthers, throughWrap),
 		space.At(afterACancel, throughWrap),

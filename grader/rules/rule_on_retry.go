@@ -49,17 +49,17 @@ var onRetryRule = Rule{
 	}),
 }
 
-var hook = hiddenWhen(overlaps, value(onRetry, space.Hook, "with OnRetry set", setHook))
+var hook = when(value(onRetry, space.Hook, "with OnRetry set", setHook), isAlone)
 
-// overlaps reports whether there are several callers at once, when there is no telling whose hook ran.
-func overlaps(s scenario.Scenario) bool { return s.Concurrent }
+// isAlone holds unless there are several callers at once, when there is no telling whose hook ran.
+func isAlone(s scenario.Scenario) bool { return !s.Concurrent }
 
 func setHook(s *scenario.Scenario) { s.Policy.OnRetry = true }
 
 var wrongHook = &evidence.Symptom{}
 
 func checkHooks(r *model.Run) *evidence.Finding {
-	if !bool(r.Play.Policy.OnRetry) || overlaps(r.Play.Scenario) {
+	if !bool(r.Play.Policy.OnRetry) || !isAlone(r.Play.Scenario) {
 		return nil
 	}
 	stop := firstThatDoesNotFail(r)

@@ -102,8 +102,8 @@ func outcome(rule, name string, n int, step scenario.Step) *space.Value {
 			run.Script = []scenario.Step{{Err: errConn, Again: before - 1}, step}
 		}
 	})
-	return when(hiddenWhen(endsBeforeLastCall, v), func(s scenario.Scenario) bool {
-		return space.Calls(s) >= callNumber(n, schedule(s).Attempts)
+	return when(v, func(s scenario.Scenario) bool {
+		return space.Calls(s) >= callNumber(n, schedule(s).Attempts) && !endsBeforeLastCall(s)
 	})
 }
 
@@ -173,11 +173,6 @@ func afterAnother(rule, name string, before scenario.Run) *space.Value {
 func when(v *space.Value, matters func(scenario.Scenario) bool) *space.Value {
 	before := v.Matters
 	v.Matters = func(s scenario.Scenario) bool { return (before == nil || before(s)) && matters(s) }
-	return v
-}
-
-func hiddenWhen(hidden func(scenario.Scenario) bool, v *space.Value) *space.Value {
-	v.Hidden = hidden
 	return v
 }
 

@@ -64,50 +64,34 @@ func (c *Cover) start(pair [2]int) []int {
 }
 
 // fill adds the value that brings the most new pairs, for as long as there is one.
-func (c *Cover) fill(start []int) Point {
-	point := c.point(start)
+func (c *Cover) fill(chosen []int) Point {
+	point := c.point(chosen)
 	calls := depth(*c.draft.build(point))
-	seen := slices.DeleteFunc(slices.Clone(start), c.isHidden)
+	candidates := c.random.Perm(len(c.values))
 	taken := func(i int) bool { return point[c.values[i].Dimension] != nil }
-	candidates := slices.DeleteFunc(c.random.Perm(len(c.values)), taken)
+	candidates = slices.DeleteFunc(candidates, taken)
 	for {
-		best := c.best(candidates, seen)
+		best := c.best(candidates, chosen)
 		if best < 0 {
 			break
 		}
 		candidate := candidates[best]
 		candidates = slices.Delete(candidates, best, best+1)
 
-		// A value that cuts the run short, or hides another, would leave the others untried.
+		// A value that cuts the run short would leave the others untried.
 		wider := point.With(c.values[candidate])
-		if !c.draft.sound(wider) || depth(c.draft.scenario) < calls {
-			continue
+		if c.draft.sound(wider) && depth(c.draft.scenario) >= calls {
+			point = wider
+			chosen = append(chosen, candidate)
+			candidates = slices.DeleteFunc(candidates, taken)
 		}
-		if c.isHidden(candidate) || slices.ContainsFunc(seen, c.isHidden) {
-			continue
-		}
-		point = wider
-		seen = append(seen, candidate)
-		candidates = slices.DeleteFunc(candidates, taken)
 	}
-	c.mark(start[:2])
-	c.mark(seen)
-	return point
-}
-
-// isHidden goes by the draft's scenario.
-func (c *Cover) isHidden(i int) bool {
-	hidden := c.values[i].Hidden
-	return hidden != nil && hidden(c.draft.scenario)
-}
-
-// mark notes that each pair of the values is covered.
-func (c *Cover) mark(values []int) {
-	for _, a := range values {
-		for _, b := range values {
+	for _, a := range chosen {
+		for _, b := range chosen {
 			c.covered[a][b] = true
 		}
 	}
+	return point
 }
 
 // best returns the position of the candidate that brings the most new pairs, or -1 if none brings any.

@@ -62,9 +62,6 @@ type Value struct {
 	Plainer *Value
 	// Matters reports whether the value comes into play. Nil means always.
 	Matters func(scenario.Scenario) bool
-	// Hidden reports whether another value keeps this one's effect from being seen, as a cancel
-	// does the calls after it. Such a scenario is played, but covers none of this value's other pairs.
-	Hidden func(scenario.Scenario) bool
 	// Enables marks a value that others need, in order to matter or to be legal.
 	Enables bool
 	// Long allows pauses to reach the cap or 30s, which no other value may make them do.
