@@ -41,7 +41,7 @@ func gradeAll(t *testing.T, name string, answers []corpus.Answer, check answerCh
 			t.Run(answer.Name, func(t *testing.T) {
 				t.Parallel()
 				r, err := grader.Grade(t.Context(), "answer", func() (*submission.Submission, error) {
-					return submission.Read("retry.go", strings.NewReader(answer.Source))
+					return submission.Read("stdin", strings.NewReader(answer.Source)) // as grade - names it
 				})
 				require.NoError(t, err)
 				results[i] = r
