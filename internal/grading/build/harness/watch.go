@@ -62,9 +62,11 @@ var (
 )
 
 func noteLateness() {
-	if pulse.Late() && !inBubble.Load() {
-		tellOnce(&toldLate, order.Late)
-	}
+	pulse.IfLate(func() {
+		if !inBubble.Load() {
+			tellOnce(&toldLate, order.Late)
+		}
+	})
 }
 
 func noteRealTime() {

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// Beat is how long to sleep between two calls of Pulse.Late.
+	// Beat is how long to sleep between two calls of Pulse.IfLate.
 	Beat = time.Millisecond
 
 	// grace is how late an idle machine may be. No test can ask more of a real clock.
@@ -28,14 +28,17 @@ type Pulse struct {
 
 type reading struct{ wall, cpu time.Duration }
 
-// Late reports whether there was such a gap since the last call. In a bubble it cannot tell, and says no.
-func (p *Pulse) Late() bool {
+// IfLate calls report if there was such a gap since the last call. In a bubble it cannot tell, and does not.
+// Only one caller sees a gap, so others wait for its report: they may be about to end the process.
+func (p *Pulse) IfLate(report func()) {
 	if Fake() {
-		return false
+		return
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.advance(reading{wall: time.Since(started), cpu: cpuTime()})
+	if p.advance(reading{wall: time.Since(started), cpu: cpuTime()}) {
+		report()
+	}
 }
 
 func (p *Pulse) advance(now reading) (late bool) {

@@ -27,12 +27,22 @@ func TestOnlyTheMachineMakesAPulseLate(t *testing.T) {
 	}
 }
 
+func TestOtherCallersWaitUntilAGapIsReported(t *testing.T) {
+	pulse := Pulse{last: reading{wall: -time.Hour}}
+	reports := 0
+	pulse.IfLate(func() {
+		reports++
+		assert.False(t, pulse.mu.TryLock())
+	})
+	assert.Equal(t, 1, reports)
+}
+
 func TestABubbleIsToldFromRealTime(t *testing.T) {
 	assert.False(t, Fake())
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(2000 * 24 * time.Hour) // the longest run that the statement allows
 		assert.True(t, Fake())
-		assert.False(t, new(Pulse).Late())
+		new(Pulse).IfLate(func() { t.Error("fake time was taken for a gap") })
 	})
 }
 
