@@ -184,7 +184,7 @@ func (s Sample) Uneven(bar chance.Bar) *Flaw {
 	}
 	low := max(slices.Min(places), 0)
 	high := min(slices.Max(places), 1)
-	if high-low < 0.92 {
+	if high-low < 0.85 { // thin tails, as of triangular draws, can leave a smaller gap by chance
 		return &Flaw{
 			Run:     s[0].Run,
 			Message: what + " cover only a part of the window",

@@ -76,11 +76,22 @@ func (r *run) enter(ctx context.Context, argument int) (n int) {
 		call.Deadline = deadline.Sub(time.Unix(0, r.start.get()))
 	}
 	call.Start = r.now()
-	expired := r.Context.Deadline != 0 && call.Start >= r.Context.Deadline
-	call.AfterDone = expired || r.record.Cancelled != scenario.Never
+	call.AfterDone = r.expiredAt(call.Start) || r.record.Cancelled != scenario.Never
 	r.makeRoom()
 	r.record.Calls = append(r.record.Calls, call)
 	return len(r.record.Calls)
+}
+
+// expiredAt reports whether the deadline has passed. On its very instant
+// the context may not have ended yet, and then no answer could know.
+func (r *run) expiredAt(now time.Duration) bool {
+	switch {
+	case r.Context.Deadline == 0 || now < r.Context.Deadline:
+		return false
+	case now == r.Context.Deadline && r.ctx != nil:
+		return r.ctx.Err() != nil
+	}
+	return true
 }
 
 // makeRoom grows the record twice at most: under the race detector, each fresh piece of memory is dear.

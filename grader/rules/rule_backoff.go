@@ -45,6 +45,8 @@ var backoffRule = Rule{
 		// A pause must not be cut short to fit in one more call. What follows it is for later stages to judge.
 		space.At(deadlineInPause1),
 		space.At(deadlineInPause2),
+		// One that is cut to end on the deadline is followed by a call only by chance.
+		space.At(deadlineInPause1, inTurn(repeats)),
 	},
 	Check: eachRun(checkBackoff),
 	Situations: ifItRetries(&Situation{
