@@ -68,13 +68,6 @@ func TestAnAnswerKeepsItsLinesAndLosesItsDirectives(t *testing.T) {
 	assert.Equal(t, want, string(u.files["file0.go"]))
 }
 
-func TestUnreachableBodiesKeepTheirLines(t *testing.T) {
-	p := programOf(t, "package retry\nfunc Do() {\n\tx := 1\n}\nfunc one() int { return 1 }")
-	assert.Equal(t,
-		"package main\nfunc Do() {select {};\n\tx := 1\n}\nfunc one() int {select {}; return 1 }",
-		strings.TrimSpace(string(p.answer(p.unreachable).files["file0.go"])))
-}
-
 func TestAWrapThatDoesNotFitIsLeftOut(t *testing.T) {
 	var usesWrap []bool
 	err := programOf(t, answer+"func Wrap() {}").withEitherAdapter(func(u unit) error {

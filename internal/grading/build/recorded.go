@@ -6,15 +6,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/retrykata/internal/rounds/write/instrument"
 )
 
 // A replay needs a program with recording calls in it. A second link would add
 // half to a verdict's time, so the fast build links only that one, and has it
-// judged with recording off. The compiler also checks the source without them, as a
-// recorded variable counts as used. That is built if the other cannot be.
+// judged with recording off. If it cannot be built, the source is built as it is.
 
 // twin returns a program for the same source with recording calls, in a folder of its own.
 func (p *Program) twin() (*Program, error) {
@@ -31,47 +28,25 @@ func (p *Program) twin() (*Program, error) {
 
 // buildFast builds the twin or, failing that, the source as it is.
 func (p *Program) buildFast(ctx context.Context) error {
-	p.CPU = 0
 	p.recorded = nil
 	twin, err := p.twin()
 	if err == nil {
-		err = twin.compileAdapted(ctx)
+		err = twin.compileAndLink(ctx)
 	}
 	if err != nil {
-		return p.buildUntouched(ctx)
-	}
-
-	// The linker leaves a core free.
-	linkCtx, stop := context.WithCancel(ctx)
-	defer stop()
-	var linking errgroup.Group
-	linking.Go(func() error { return twin.link(linkCtx) })
-	err = p.compile(ctx, p.answer(p.unreachable))
-	if err != nil {
-		stop()
-	}
-	linkErr := linking.Wait()
-	if err != nil {
-		return err
-	}
-	if linkErr != nil {
-		return p.buildUntouched(ctx)
+		return p.compileAndLink(ctx)
 	}
 	p.CPU = twin.CPU
 	p.recorded = twin
 	return nil
 }
 
-func (p *Program) buildUntouched(ctx context.Context) error {
+func (p *Program) compileAndLink(ctx context.Context) error {
 	p.CPU = 0
-	if err := p.compileAdapted(ctx); err != nil {
+	if err := p.withEitherAdapter(func(main unit) error { return p.compile(ctx, main) }); err != nil {
 		return err
 	}
 	return p.link(ctx)
-}
-
-func (p *Program) compileAdapted(ctx context.Context) error {
-	return p.withEitherAdapter(func(main unit) error { return p.compile(ctx, main) })
 }
 
 // Recorded returns the path of a program that can record. A plain build makes it only now.

@@ -2,7 +2,6 @@ package build
 
 import (
 	"fmt"
-	"go/ast"
 	"regexp"
 
 	"example.com/retrykata/internal/files"
@@ -43,24 +42,6 @@ func (p *Program) answer(change edit) (u unit) {
 		u.add(sourceName(i), fmt.Appendf(nil, "%smain%s", before, after))
 	}
 	return u
-}
-
-// unreachable is an edit that opens each function with an endless wait. The
-// compiler still checks the code, but has none to make.
-func (p *Program) unreachable(i int, text []byte) []byte {
-	file := p.source.Files[i]
-	var out []byte
-	copied := 0
-	for _, decl := range file.Syntax.Decls {
-		function, ok := decl.(*ast.FuncDecl)
-		if !ok || function.Body == nil {
-			continue
-		}
-		start := file.Offset(function.Body.Lbrace) + 1
-		out = fmt.Appendf(out, "%sselect {};", text[copied:start])
-		copied = start
-	}
-	return append(out, text[copied:]...)
 }
 
 // A build tag would change the language version, go:debug the runtime's ways,

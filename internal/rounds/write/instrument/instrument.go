@@ -17,14 +17,15 @@ const (
 	frame     = prefix + "Frame"
 	valueCall = ".Value("
 
-	// maxSource is ten times a long answer. Past it, the second compile would be felt.
+	// maxSource is ten times a long answer. Past it, compiling the calls would be felt.
 	maxSource = 64 << 10
 )
 
 // A Plan is the sites of an answer, and what to insert for them.
 type Plan struct {
-	Sites   []Site
-	inserts [][]insert // by file
+	Sites     []Site
+	inserts   [][]insert   // by file
+	functions [][]function // likewise
 }
 
 type insert struct {
@@ -50,11 +51,12 @@ func New(files []*submission.File) *Plan {
 	for i := range files {
 		w.file = i
 		w.walkFile()
+		plan.functions = append(plan.functions, functionsOf(files[i]))
 	}
 	return plan
 }
 
-// Apply returns the text of a file with the recording calls in it.
+// Apply returns the text of a file with the recording calls in it. If that compiles, so does the file.
 func (p *Plan) Apply(file int, text []byte) []byte {
 	var out []byte
 	done := 0
@@ -63,7 +65,11 @@ func (p *Plan) Apply(file int, text []byte) []byte {
 		out = append(out, in.text...)
 		done = in.offset
 	}
-	return append(out, text[done:]...)
+	out = append(out, text[done:]...)
+	for _, f := range p.functions[file] {
+		out = f.appendCopy(out, text)
+	}
+	return out
 }
 
 // A walker goes through an answer once.

@@ -73,8 +73,27 @@ func TestEveryKindOfStatementStillCompilesOnItsLine(t *testing.T) {
 			_, err = check(recorded)
 			require.NoError(t, err, recorded)
 			assert.Contains(t, recorded, ".Reach(")
-			assert.Equal(t, strings.Count(source, "\n"), strings.Count(recorded, "\n"))
+			original, _, _ := strings.Cut(recorded, "\nfunc _")
+			assert.Equal(t, strings.Count(source, "\n"), strings.Count(original, "\n"))
 		})
+	}
+}
+
+func TestRecordingHidesNoUnusedVariable(t *testing.T) {
+	for _, code := range []string{
+		"func Do[T any]() { %s }",
+		"func init() { %s } // with no end of line",
+		"type P[T any] struct{}\nfunc (p *P[T]) m() { %s }",
+		"func Do() { go func() { %s }() }",
+		"var a, b = 1, []func(){func() {}, func() { %s }}",
+	} {
+		apply := func(body string) error {
+			source := "package p\n" + fmt.Sprintf(code, body)
+			_, err := check(string(planFor(t, source).Apply(0, []byte(source))))
+			return err
+		}
+		assert.NoError(t, apply("x := 1; _ = x"), code)
+		assert.ErrorContains(t, apply("x := 1; x = 2"), "declared and not used: x", code)
 	}
 }
 
