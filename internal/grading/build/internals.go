@@ -37,6 +37,9 @@ func archiveFlags(race bool) []string {
 	const lean = "-dwarf=false -d=checkptr=0"
 	flags := []string{"-gcflags=all=" + lean}
 	if race {
+		// The compiler never watches the runtime. Told so, it compiles that package on all cores.
+		flags = append(flags, "-gcflags=runtime="+lean+" -race=false")
+
 		// An atomic operation must stay a call, or the detector misses the order that it makes. That holds for
 		// watched code too: the linker may keep these packages' copy of a generic, such as the inside of sync.Map.
 		const unwatch = lean + ",ssa/intrinsics/off -race=false"
