@@ -17,8 +17,7 @@ type slowContext struct {
 }
 
 func (c slowContext) Done() <-chan struct{} {
-	// Holding up a helper could part a look at ctx from the call after it, which is no fault of the answer's.
-	if currentGoroutine() == c.caller && c.run.isLastLook() {
+	if c.isLastLook() {
 		described := c.run.Context
 		time.Sleep(described.At.After)
 		c.run.cancelIf(described.Cancel, described.At.Call)
@@ -32,12 +31,17 @@ func currentGoroutine() string {
 }
 
 // isLastLook counts a call of Done, and reports whether it is the one to linger in.
-func (r *run) isLastLook() bool {
+func (c slowContext) isLastLook() bool {
+	r := c.run
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	calls := r.record.Calls
 	// Once the pause has begun, Done may be called on the way into fn, when no answer could look again.
 	if len(calls) != r.Context.At.Call || calls[len(calls)-1].End != r.now() {
+		return false
+	}
+	// Holding up a helper could part a look at ctx from the call after it, which is no fault of the answer's.
+	if currentGoroutine() != c.caller {
 		return false
 	}
 	r.looks++
