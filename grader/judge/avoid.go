@@ -3,7 +3,6 @@ package judge
 import (
 	"slices"
 
-	"example.com/retrykata/grader/rules"
 	"example.com/retrykata/grader/scenario"
 	"example.com/retrykata/grader/space"
 )
@@ -40,7 +39,7 @@ func (a *avoided) takesStep(s scenario.Scenario) bool {
 	return slices.ContainsFunc(a.steps, func(takes func(scenario.Scenario) bool) bool { return takes(s) })
 }
 
-func (p *pass) avoidRule(rule *rules.Rule) {
+func (p *pass) avoidRule(rule *planRule) {
 	if !slices.Contains(p.avoided.rules, rule.ID) {
 		p.avoided.rules = append(p.avoided.rules, rule.ID)
 		p.cases = nil

@@ -15,7 +15,7 @@ func (p *pass) arose(situation *rules.Situation) bool {
 }
 
 // blockedBy names a failed rule only if its cause is one that keeps the situation from arising.
-func (p *pass) blockedBy(rule *rules.Rule, situation *rules.Situation) Verdict {
+func (p *pass) blockedBy(rule *planRule, situation *rules.Situation) Verdict {
 	verdict := blocked(rule, situation.Missing)
 	blocker := p.firstCause(func(c cause) bool { return c.inTheWay })
 	if blocker == nil {
@@ -30,14 +30,14 @@ func (p *pass) blockedBy(rule *rules.Rule, situation *rules.Situation) Verdict {
 	if blocker.signature != "" {
 		verdict.Message = "Do breaks down before this can be judged"
 	}
-	if slices.Contains(rules.IDs(p.plan.selected), blocker.rule.ID) && p.lacking(blocker.rule) == "" {
+	if slices.Contains(p.plan.selected, blocker.rule.ID) && p.lacking(blocker.rule) == "" {
 		verdict.BlockedBy = blocker.rule.ID
 	}
 	return verdict
 }
 
 // stopsExample reports whether a breakdown came, or would have come, in one of a rule's examples.
-func (p *pass) stopsExample(c cause, rule *rules.Rule) bool {
+func (p *pass) stopsExample(c cause, rule *planRule) bool {
 	return slices.ContainsFunc(rule.Examples, func(example space.Point) bool {
 		if value := p.avoided.in(example); value != nil {
 			return value.Rule == c.rule.ID || example.Includes(c.point)

@@ -76,15 +76,15 @@ func (p *pass) explainBreakdown(c testCase, broken *rules.Breakdown) {
 }
 
 // ownerOfBreakdown is the latest rule that owns a part of the trigger.
-func (p *pass) ownerOfBreakdown(small shrunk, broken *rules.Breakdown) *rules.Rule {
+func (p *pass) ownerOfBreakdown(small shrunk, broken *rules.Breakdown) *planRule {
 	fallback := p.plan.byID[broken.Rule]
-	var owner *rules.Rule
+	var owner *planRule
 	for _, value := range small.point.Values() {
 		rule := p.plan.byID[value.Rule]
 		if rule.Stage == rules.Core && small.proof[value] < proofByAbsence && len(small.proof) > 1 {
 			continue // it only keeps the scenario legal
 		}
-		if owner == nil || p.outranks(rule, owner) {
+		if owner == nil || rule.outranks(owner) {
 			owner = rule
 		}
 	}
@@ -94,12 +94,12 @@ func (p *pass) ownerOfBreakdown(small shrunk, broken *rules.Breakdown) *rules.Ru
 	return owner
 }
 
-// outranks prefers the later rule. But where callers disturb each other, anything may seem to go wrong.
-func (p *pass) outranks(rule, other *rules.Rule) bool {
-	if rule.Stage == other.Stage && rule.FindsRaces != other.FindsRaces {
-		return rule.FindsRaces
+// outranks prefers the later rule. But within a stage, what surrounds Do can make anything seem to go wrong.
+func (r *planRule) outranks(other *planRule) bool {
+	if r.Stage == other.Stage && r.Encloses != other.Encloses {
+		return r.Encloses
 	}
-	return p.plan.place(rule) > p.plan.place(other)
+	return r.place > other.place
 }
 
 // spare keeps a known crash from costing one process after another.

@@ -4,14 +4,13 @@ import (
 	"slices"
 
 	"example.com/retrykata/grader/evidence"
-	"example.com/retrykata/grader/rules"
 	"example.com/retrykata/grader/space"
 )
 
 // A cause is a mistake, shown in a plain scenario, and the rule that it costs.
 type cause struct {
 	*evidence.Finding
-	rule      *rules.Rule
+	rule      *planRule
 	point     space.Point
 	setting   *space.Value // made another rule's symptom this rule's
 	signature string       // of a breakdown
@@ -43,9 +42,9 @@ func (c *cause) rank() rank {
 }
 
 // causeOf returns the best cause that a rule is charged with, or nil.
-func (p *pass) causeOf(rule *rules.Rule) (best *cause) {
+func (p *pass) causeOf(rule *planRule) (best *cause) {
 	for i := range p.causes {
-		if c := &p.causes[i]; c.rule.ID == rule.ID && (best == nil || c.rank() < best.rank()) {
+		if c := &p.causes[i]; c.rule == rule && (best == nil || c.rank() < best.rank()) {
 			best = c
 		}
 	}
@@ -53,7 +52,7 @@ func (p *pass) causeOf(rule *rules.Rule) (best *cause) {
 }
 
 // hasCause reports whether a rule has a cause of this rank or better, so that another would change nothing.
-func (p *pass) hasCause(rule *rules.Rule, worst rank) bool {
+func (p *pass) hasCause(rule *planRule, worst rank) bool {
 	c := p.causeOf(rule)
 	return c != nil && c.rank() <= worst
 }

@@ -13,7 +13,7 @@ import (
 const mostUnsettled = 3
 
 // explain finds out whose fault a finding of a rule's check is.
-func (p *pass) explain(seenBy *rules.Rule, c testCase, found *evidence.Finding) {
+func (p *pass) explain(seenBy *planRule, c testCase, found *evidence.Finding) {
 	symptom := found.Symptom
 	if symptom.Whole {
 		p.charge(cause{Finding: found, rule: seenBy, point: c.point})
@@ -43,7 +43,7 @@ func (p *pass) explain(seenBy *rules.Rule, c testCase, found *evidence.Finding) 
 }
 
 // isNews reports whether a finding could come of a mistake that is not known yet.
-func (p *pass) isNews(seenBy *rules.Rule, c testCase, found *evidence.Finding, in inquiry) bool {
+func (p *pass) isNews(seenBy *planRule, c testCase, found *evidence.Finding, in inquiry) bool {
 	symptom := found.Symptom
 	var suspects []*space.Value
 	for _, value := range c.point.Values() {
@@ -66,7 +66,7 @@ func (p *pass) isNews(seenBy *rules.Rule, c testCase, found *evidence.Finding, i
 }
 
 // shownBy reports whether a rule has been charged with this very symptom.
-func (p *pass) shownBy(rule *rules.Rule, symptom *evidence.Symptom) bool {
+func (p *pass) shownBy(rule *planRule, symptom *evidence.Symptom) bool {
 	return p.firstCause(func(c cause) bool { return c.rule == rule && c.Symptom == symptom }) != nil
 }
 
@@ -77,7 +77,7 @@ func (p *pass) triggered(symptom *evidence.Symptom, point space.Point) bool {
 }
 
 // answersFor returns the rule to charge if a symptom needs this value, or nil if that changes nothing.
-func (p *pass) answersFor(value *space.Value, seenBy *rules.Rule, symptom *evidence.Symptom) *rules.Rule {
+func (p *pass) answersFor(value *space.Value, seenBy *planRule, symptom *evidence.Symptom) *planRule {
 	owner := p.plan.byID[value.Rule]
 	laterStage := seenBy.Stage == rules.Core && owner.Stage != rules.Core
 	switch {
@@ -94,7 +94,7 @@ func (p *pass) answersFor(value *space.Value, seenBy *rules.Rule, symptom *evide
 }
 
 // attribute charges the latest rule that answers for a part of the trigger, or else the one that saw the symptom.
-func (p *pass) attribute(seenBy *rules.Rule, small shrunk) {
+func (p *pass) attribute(seenBy *planRule, small shrunk) {
 	symptom := small.found.Symptom
 	// If the answer is known to go wrong in this way, it takes good proof to blame another rule for it.
 	known := p.firstCause(func(c cause) bool { return c.Symptom.Akin(symptom) }) != nil
@@ -112,7 +112,7 @@ func (p *pass) attribute(seenBy *rules.Rule, small shrunk) {
 			return
 		case small.proof[value] < needed:
 			doubtful = true
-		case charged.setting == nil || p.plan.place(rule) >= p.plan.place(charged.rule):
+		case charged.setting == nil || rule.place >= charged.rule.place:
 			charged.rule = rule
 			charged.setting = value
 		}

@@ -27,9 +27,9 @@ func (f *Failure) in(play *model.Play) *evidence.Finding {
 	if broken != nil && broken.Symptom == f.Symptom && play.Abort == f.Run.Play.Abort {
 		return broken.Finding
 	}
-	for i := range f.pass.plan.rules {
+	for _, rule := range f.pass.plan.rules {
 		// A check may report on another play that it asked for, which says nothing of this one.
-		found := f.pass.check(&f.pass.plan.rules[i], play)
+		found := f.pass.check(rule, play)
 		if found != nil && found.Symptom == f.Symptom && found.Run.Play == play {
 			return found
 		}

@@ -5,7 +5,6 @@ import (
 
 	"example.com/retrykata/grader/evidence"
 	"example.com/retrykata/grader/model"
-	"example.com/retrykata/grader/rules"
 	"example.com/retrykata/grader/scenario"
 	"example.com/retrykata/grader/space"
 )
@@ -39,7 +38,7 @@ type ruleSet uint64
 
 type checking struct {
 	play *model.Play
-	rule *rules.Rule
+	rule *planRule
 }
 
 func newLog(plan *Plan) *log {
@@ -93,11 +92,11 @@ func (l *log) complete(step func()) bool {
 }
 
 // check applies a rule's check. It finds nothing until it has all that it asks for.
-func (l *log) check(rule *rules.Rule, play *model.Play) *evidence.Finding {
+func (l *log) check(rule *planRule, play *model.Play) *evidence.Finding {
 	if rule.Check == nil || len(play.Judged) == 0 {
 		return nil
 	}
-	bit := ruleSet(1) << l.plan.place(rule)
+	bit := ruleSet(1) << rule.place
 	if l.checked[play]&bit != 0 {
 		return l.findings[checking{play, rule}]
 	}

@@ -45,9 +45,9 @@ func (p *pass) judge() {
 	}
 	for _, stage := range p.plan.stages {
 		p.findBreakdowns(stage)
-		for i, rule := range p.plan.rules {
+		for _, rule := range p.plan.rules {
 			if stage.Includes(rule.Stage) {
-				p.apply(&p.plan.rules[i], stage)
+				p.apply(rule, stage)
 			}
 		}
 	}
@@ -67,7 +67,7 @@ func (p *pass) play(point space.Point, number int) *model.Play {
 const patience = 5000
 
 // apply shows a rule's check the cases of a stage and, in the rule's own stage, those before it.
-func (p *pass) apply(rule *rules.Rule, stage rules.Stage) {
+func (p *pass) apply(rule *planRule, stage rules.Stage) {
 	asked := 0
 	for _, c := range p.casesFor(rule, stage) {
 		if rule.Stage != rules.Core && p.hasCause(rule, seenByItsRule) {
@@ -93,7 +93,7 @@ func (p *pass) apply(rule *rules.Rule, stage rules.Stage) {
 }
 
 // casesFor returns what a rule's check sees in a stage, first the cases that are best to show.
-func (p *pass) casesFor(rule *rules.Rule, stage rules.Stage) []*testCase {
+func (p *pass) casesFor(rule *planRule, stage rules.Stage) []*testCase {
 	var plain, own, picked, roundabout, covering []*testCase
 	cases := p.openCases()
 	for i := range cases {
@@ -119,7 +119,7 @@ func (p *pass) casesFor(rule *rules.Rule, stage rules.Stage) []*testCase {
 	return slices.Concat(plain, own, picked, roundabout, covering)
 }
 
-func (p *pass) findClash(rule *rules.Rule) {
+func (p *pass) findClash(rule *planRule) {
 	stallsAlone := p.causeLike(&rules.Breakdown{Signature: rules.Stalled}) != nil
 	for _, play := range p.played {
 		if found := rules.ClashIn(play); found != nil && (play.Raced || !stallsAlone) {

@@ -12,13 +12,18 @@ import (
 // A Plan is the cases for some rules, laid out once to grade any number of submissions.
 // It has all of each stage up to the last that is selected, since a mistake may belong to any rule there.
 type Plan struct {
-	selected []rules.Rule
-	rules    []rules.Rule // all of them
-	byID     map[string]*rules.Rule
-	places   map[*rules.Rule]int
+	selected []string    // the ids of the rules to mark
+	rules    []*planRule // all of them
+	byID     map[string]*planRule
 	stages   []rules.Stage
 	cases    []testCase
 	built    map[space.Point]*built
+}
+
+// A planRule is a rule, and its place in the statement.
+type planRule struct {
+	rules.Rule
+	place int
 }
 
 // A testCase is a point of the space that every submission meets.
@@ -48,19 +53,13 @@ func keyOf(s scenario.Scenario) unique.Handle[string] { return unique.Make(strin
 
 // NewPlan lays out the cases for the given rules, which are in the order of the statement.
 func NewPlan(selected []rules.Rule) *Plan {
-	p := &Plan{
-		selected: selected,
-		rules:    rules.All(),
-		byID:     map[string]*rules.Rule{},
-		places:   map[*rules.Rule]int{},
-		built:    map[space.Point]*built{},
-	}
-	for i, rule := range p.rules {
-		p.byID[rule.ID] = &p.rules[i]
-		p.places[&p.rules[i]] = i
+	p := &Plan{selected: rules.IDs(selected), byID: map[string]*planRule{}, built: map[space.Point]*built{}}
+	for place, rule := range rules.All() {
+		p.rules = append(p.rules, &planRule{rule, place})
+		p.byID[rule.ID] = p.rules[place]
 	}
 	cover := space.NewCover()
-	for _, group := range rules.ByStage(p.rules) {
+	for _, group := range rules.ByStage(rules.All()) {
 		if !selected[len(selected)-1].Stage.Includes(group.Stage) {
 			break
 		}
@@ -97,14 +96,11 @@ func (p *Plan) add(point space.Point, stage rules.Stage) *testCase {
 	}
 	p.built[point] = build(point)
 	roundabout := slices.ContainsFunc(point.Values(), func(value *space.Value) bool {
-		return value.Plainer != nil && p.place(p.byID[value.Plainer.Rule]) > p.place(p.byID[value.Rule])
+		return value.Plainer != nil && p.byID[value.Plainer.Rule].place > p.byID[value.Rule].place
 	})
 	p.cases = append(p.cases, testCase{point: point, built: p.built[point], stage: stage, roundabout: roundabout})
 	return &p.cases[len(p.cases)-1]
 }
-
-// place is the position in the statement of one of p.rules.
-func (p *Plan) place(rule *rules.Rule) int { return p.places[rule] }
 
 // A Player plays scenarios and returns their traces. After a crash it may
 // leave some nil, to be asked for again, but never all of them.

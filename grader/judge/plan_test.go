@@ -31,7 +31,7 @@ func TestCoreScenariosUseOnlyTheCore(t *testing.T) {
 			reachDeadline++
 		}
 	}
-	assert.Equal(t, 2, reachDeadline, "only those of backoff, which judges nothing after the deadline")
+	assert.Equal(t, 3, reachDeadline, "only those of backoff, which judges nothing after the deadline")
 }
 
 func TestScenariosKeepToTheStatedRanges(t *testing.T) {

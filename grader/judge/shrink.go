@@ -25,7 +25,7 @@ const (
 	proofByTwin                 // the statement asks for the same without it, and the answer does otherwise
 )
 
-func (s shrunk) provenFor(rule *rules.Rule, needed proof) bool {
+func (s shrunk) provenFor(rule *planRule, needed proof) bool {
 	for value, proof := range s.proof {
 		if value.Rule == rule.ID && proof >= needed {
 			return true

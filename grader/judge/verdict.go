@@ -54,14 +54,15 @@ func (p *pass) outcome() Outcome {
 			outOfTime = append(outOfTime, c.stage)
 		}
 	}
-	for _, rule := range p.plan.selected {
-		verdict := p.verdict(&rule)
+	for _, id := range p.plan.selected {
+		rule := p.plan.byID[id]
+		verdict := p.verdict(rule)
 		unfinished := slices.ContainsFunc(outOfTime, rule.Stage.Includes)
 		if unfinished && verdict.Status != Fail && verdict.BlockedBy == "" {
-			verdict = blocked(&rule, "the time allowed ran out before all its scenarios were played")
+			verdict = blocked(rule, "the time allowed ran out before all its scenarios were played")
 		}
 		if outcome.NotStarted {
-			verdict = blocked(&rule, "Do is still the stub")
+			verdict = blocked(rule, "Do is still the stub")
 		}
 		outcome.Verdicts = append(outcome.Verdicts, verdict)
 	}
@@ -74,11 +75,11 @@ func (p *pass) isStub() bool {
 	return p.played[0].IsStub() && !slices.ContainsFunc(p.played, called)
 }
 
-func blocked(rule *rules.Rule, why string) Verdict {
-	return Verdict{Rule: *rule, Status: Blocked, Message: why}
+func blocked(rule *planRule, why string) Verdict {
+	return Verdict{Rule: rule.Rule, Status: Blocked, Message: why}
 }
 
-func (p *pass) verdict(rule *rules.Rule) Verdict {
+func (p *pass) verdict(rule *planRule) Verdict {
 	if lacking := p.lacking(rule); lacking != "" {
 		return blocked(rule, lacking)
 	}
@@ -93,10 +94,10 @@ func (p *pass) verdict(rule *rules.Rule) Verdict {
 			return p.blockedBy(rule, situation)
 		}
 	}
-	return Verdict{Rule: *rule, Status: Pass}
+	return Verdict{Rule: rule.Rule, Status: Pass}
 }
 
-func (p *pass) lacking(rule *rules.Rule) string {
+func (p *pass) lacking(rule *planRule) string {
 	var fields []string
 	for _, lack := range p.lacks {
 		switch {
@@ -114,7 +115,7 @@ func (p *pass) lacking(rule *rules.Rule) string {
 }
 
 func failed(c *cause) Verdict {
-	verdict := Verdict{Rule: *c.rule, Status: Fail, Message: c.Message, Evidence: c.Evidence()}
+	verdict := Verdict{Rule: c.rule.Rule, Status: Fail, Message: c.Message, Evidence: c.Evidence()}
 	verdict.Hint = c.Hint
 	verdict.FollowUp = c.FollowUp
 	if c.setting != nil {
@@ -139,7 +140,7 @@ func namesTheError(c *cause) bool {
 func (p *pass) tellCrashesOnce(verdicts []Verdict) {
 	shownBy := map[string]string{}
 	for i, verdict := range verdicts {
-		c := p.causeOf(&verdict.Rule)
+		c := p.causeOf(p.plan.byID[verdict.Rule.ID])
 		if verdict.Status != Fail || c.signature == "" {
 			continue
 		}
