@@ -20,6 +20,15 @@ type account struct {
 	output string  // the start of all that the process printed
 }
 
+// traces returns those that count. If an earlier scenario left goroutines behind,
+// they may be what ended the last, so that one is left for a fresh process.
+func (a account) traces() []scenario.Trace {
+	if a.ending == nil || a.untidy() {
+		return a.played
+	}
+	return append(a.played, a.ending.trace)
+}
+
 // playBatch plays a batch until it is done, or its process is.
 func (p *Player) playBatch(ctx context.Context, b batch) (account, error) {
 	s, err := p.sessionFor(b)
@@ -36,7 +45,7 @@ func (p *Player) playBatch(ctx context.Context, b batch) (account, error) {
 		p.kept = s
 		return account{log: s.log}, nil
 	case s.done():
-		p.ending.Go(s.end) // that takes a while, and the judge need not wait
+		p.closing.Go(s.end) // that takes a while, and the judge need not wait
 		return account{log: s.log}, nil
 	}
 
@@ -59,7 +68,7 @@ func (p *Player) sessionFor(b batch) (*session, error) {
 	if b.scenarios[0].Process == scenario.AnyProcess {
 		return s, nil
 	}
-	p.ending.Go(s.end) // the scenario must be a process's first
+	p.closing.Go(s.end) // the scenario must be a process's first
 	return p.newSession(b.args...)
 }
 
@@ -84,5 +93,5 @@ func (p *Player) Close() {
 		p.kept.end()
 		p.kept = nil
 	}
-	p.ending.Wait()
+	p.closing.Wait()
 }

@@ -69,6 +69,7 @@ var (
 func postMortem(r remains) *ending {
 	e := &ending{trace: *cmp.Or(r.cut, &scenario.Trace{Abort: scenario.Killed}), blame: ifRepeated}
 	e.trace.Output = ownOutput(r.head)
+	e.trace.Events = append(r.recorded, e.trace.Events...)
 	crashes := crashReport.FindAllStringSubmatchIndex(r.tail, -1)
 
 	switch {

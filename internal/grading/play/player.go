@@ -28,8 +28,8 @@ type Player struct {
 	doubted     atomic.Bool // one of its processes ended in a way that the machine could have caused
 	sawExit     atomic.Bool
 
-	kept   *session       // waits for the next batch
-	ending sync.WaitGroup // sessions that are being ended
+	kept    *session       // waits for the next batch
+	closing sync.WaitGroup // sessions that are being ended
 }
 
 // New returns a Player for a built program, with the CPU time that is already spent on it.
@@ -104,24 +104,27 @@ func (p *Player) playInChild(ctx context.Context, b batch) ([]scenario.Trace, er
 	if a.ending.bareExit {
 		p.sawExit.Store(true)
 	}
-	last := a.ending.trace
+	last := &a.ending.trace
 	if last.Abort == scenario.Stalled {
 		p.cpuUsed.Add(int64(stallCharge))
 	}
-	if last.Detail == overBudget && a.pastInit() {
-		last = scenario.Trace{Abort: scenario.OutOfTime} // which scenario was running says nothing of the cause
-	}
 	if !a.pastInit() {
-		if last.Abort == scenario.Stalled {
-			last.Abort = scenario.Killed
-			last.Detail = "it is blocked"
-		}
-		last.Detail = "during init, " + last.Detail
-		p.initFailure.Store(&last)
-		return slices.Repeat([]scenario.Trace{last}, len(b.scenarios)), nil
+		failure := duringInit(*last)
+		p.initFailure.Store(&failure)
+		return slices.Repeat([]scenario.Trace{failure}, len(b.scenarios)), nil
 	}
-	if a.untidy() {
-		return a.played, nil // this scenario gets a fresh process
+	if last.Detail == overBudget {
+		*last = scenario.Trace{Abort: scenario.OutOfTime} // which scenario was running says nothing of the cause
 	}
-	return append(a.played, last), nil
+	return a.traces(), nil
+}
+
+// duringInit words the trace of a process that never came to a scenario.
+func duringInit(trace scenario.Trace) scenario.Trace {
+	if trace.Abort == scenario.Stalled {
+		trace.Abort = scenario.Killed
+		trace.Detail = "it is blocked"
+	}
+	trace.Detail = "during init, " + trace.Detail
+	return trace
 }

@@ -33,12 +33,7 @@ func (p *Player) Replay(ctx context.Context, scenarios []scenario.Scenario) []*s
 		if err != nil || !a.pastInit() {
 			break
 		}
-		played := a.played
-		if a.ending != nil && !a.untidy() {
-			last := a.ending.trace
-			last.Events = append(a.recorded, last.Events...)
-			played = append(played, last)
-		}
+		played := a.traces()
 		for i := range played {
 			traces[done] = &played[i]
 			done++
