@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -21,6 +22,8 @@ type Answer struct {
 	Says   string   // words in that rule's message
 	Keeps  []string // rules that it must pass all the same
 	Line   string   // text on a line that the report must point at
+
+	archive string // that its edit is in
 }
 
 // Reference returns the source of the reference.
@@ -32,24 +35,19 @@ func Right() []Answer {
 	for _, name := range list("right/*.go") {
 		answers = append(answers, Answer{Name: stem(name), Source: read(name)})
 	}
-	for _, name := range list("freedoms*.txtar") {
-		answers = append(answers, edits(name)...)
-	}
-	return answers
+	return append(answers, edits("freedoms*.txtar")...)
 }
 
 // Wrong returns the answers with one mistake each.
 func Wrong() (answers []Answer) {
-	for _, name := range list("wrong/*.txtar") {
-		for _, answer := range edits(name) {
-			answer.Rule = stem(name)
-			answer.Name = answer.Rule + "/" + answer.Name
-			answer.Loses = append(answer.Loses, answer.Rule)
-			if answer.Loses[0] == "everything" {
-				answer.Loses = rules.IDs(rules.All())
-			}
-			answers = append(answers, answer)
+	for _, answer := range edits("wrong/*.txtar") {
+		answer.Rule = stem(answer.archive)
+		answer.Name = answer.Rule + "/" + answer.Name
+		answer.Loses = append(answer.Loses, answer.Rule)
+		if answer.Loses[0] == "everything" {
+			answer.Loses = rules.IDs(rules.All())
 		}
+		answers = append(answers, answer)
 	}
 	return answers
 }
@@ -65,7 +63,7 @@ func HalfFinished() (answers []Answer) {
 }
 
 // Unruly returns the answers that hang, crash, flood or cheat. Each names its rule with "rule:".
-func Unruly() []Answer { return edits(dir + "unruly.txtar") }
+func Unruly() []Answer { return edits("unruly.txtar") }
 
 // SourceOf returns the source of the reference, or of an edit, by the name that Right or Wrong gives it.
 // It makes only that edit, which is far quicker than making them all.
@@ -88,14 +86,22 @@ func SourceOf(name string) string {
 	panic("the corpus has no " + name)
 }
 
-func edits(archive string) (answers []Answer) {
-	for _, file := range filesIn(archive) {
-		answer, err := edited(string(file.Data))
-		if err != nil {
-			panic(fmt.Sprintf("%s, %s: %s", archive, file.Name, err))
+// edits names all that do not fit, since one change to the reference can break many.
+func edits(pattern string) (answers []Answer) {
+	var broken []error
+	for _, archive := range list(pattern) {
+		for _, file := range filesIn(archive) {
+			answer, err := edited(string(file.Data))
+			if err != nil {
+				broken = append(broken, fmt.Errorf("%s, %s: %w", archive, file.Name, err))
+			}
+			answer.Name = file.Name
+			answer.archive = archive
+			answers = append(answers, answer)
 		}
-		answer.Name = file.Name
-		answers = append(answers, answer)
+	}
+	if broken != nil {
+		panic(errors.Join(broken...))
 	}
 	return answers
 }
