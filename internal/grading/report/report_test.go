@@ -152,6 +152,14 @@ func TestWrapGoesByColumns(t *testing.T) {
 	}
 }
 
+func TestALongFileNameLeavesRoomForTheLineAndTheMessage(t *testing.T) {
+	rule := failedCap()
+	rule.Lines[0].File = "hand-ins/surname_1234567_7654321_retry.go"
+	rule.Lines[0].Line = 56
+	got := plain(func(s *sheet) { s.oneLiners([]result.Rule{rule}) })
+	assert.Equal(t, "✗ cap  a pause was longer than MaxDelay  surname_12345…:56\n", got)
+}
+
 func TestALowWindowKeepsTheScoreAndTheFirstRuleInView(t *testing.T) {
 	r := firstTry()
 	progress := Progress{Before: &result.Result{}, Now: r}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/fatih/color"
@@ -40,7 +41,7 @@ func (s *sheet) rule(rule result.Rule) {
 
 // oneLiners writes a line for each rule.
 func (s *sheet) oneLiners(marks []result.Rule) {
-	const widestPlace = 24
+	const widestName = 14
 	for _, rule := range marks {
 		lead := s.title(rule)
 		message := rule.Message
@@ -51,7 +52,9 @@ func (s *sheet) oneLiners(marks []result.Rule) {
 		case rule.Status == judge.Blocked:
 			message = "blocked: " + message
 		case len(rule.Lines) > 0:
-			where = "  " + clip(place(rule.Lines[0]), widestPlace)
+			first := rule.Lines[0]
+			first.File = clip(filepath.Base(first.File), widestName)
+			where = "  " + place(first)
 		}
 		s.line(lead, clip(message, width-columns(lead+where)), s.paint(where, color.Faint))
 	}
