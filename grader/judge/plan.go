@@ -58,6 +58,9 @@ func NewPlan(selected []rules.Rule) *Plan {
 		p.rules = append(p.rules, &planRule{rule, place})
 		p.byID[rule.ID] = p.rules[place]
 	}
+	for _, rule := range selected {
+		p.byID[rule.ID].Points = rule.Points // a round may have changed them
+	}
 	cover := space.NewCover()
 	for _, group := range rules.ByStage(rules.All()) {
 		if !selected[len(selected)-1].Stage.Includes(group.Stage) {
