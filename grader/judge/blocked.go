@@ -10,7 +10,7 @@ import (
 
 func (p *pass) arose(situation *rules.Situation) bool {
 	return slices.ContainsFunc(p.played, func(play *model.Play) bool {
-		return slices.ContainsFunc(play.Judged, situation.Arose)
+		return slices.ContainsFunc(play.Judged, situation.CountsIn)
 	})
 }
 

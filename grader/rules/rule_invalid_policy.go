@@ -36,7 +36,8 @@ var invalidPolicyRule = Rule{
 	Examples: slices.Concat(invalidPolicies(), oddButValidPolicies()),
 	Check:    checkRefused,
 	Situations: []*Situation{called, {
-		Arose:   func(r *model.Run) bool { return !r.Want.Valid() && r.Returned() },
+		Invalid: true,
+		Arose:   (*model.Run).Returned,
 		Missing: "Do never returned for an invalid policy",
 	}},
 }

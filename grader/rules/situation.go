@@ -11,6 +11,15 @@ type Situation struct {
 	Arose   func(*model.Run) bool
 	Missing string              // says that it did not
 	Unless  []*evidence.Symptom // mending one of these would let it arise
+	Invalid bool                // it is about invalid policies, which count for no other situation
+}
+
+// CountsIn reports whether the situation arose in a run, and by the answer's own doing.
+func (s *Situation) CountsIn(r *model.Run) bool {
+	if r.Context.Cancel.BothReady() {
+		return false // the probe lets time pass there, which would look like a pause
+	}
+	return r.Want.Valid() != s.Invalid && s.Arose(r)
 }
 
 // The situations that several rules share.
