@@ -25,6 +25,12 @@ type Draw struct {
 // A Sample is draws to be judged together, run by run.
 type Sample []Draw
 
+// CanJudge reports whether jitter can be judged around a base, which may be an answer's own and far from right.
+func CanJudge(r *model.Run, base time.Duration) bool {
+	const shortest = 10 * time.Microsecond // whole nanoseconds are then well within the tolerance
+	return base >= shortest && base <= r.Want.Cap
+}
+
 // Of returns the draws of a play. If bases is not nil, its pauses stand in for the statement's bases.
 func Of(p *model.Play, bases *model.Run) (drawn Sample) {
 	for _, r := range p.Judged {
@@ -38,7 +44,7 @@ func Of(p *model.Play, bases *model.Run) (drawn Sample) {
 			if bases != nil && !model.Near(bases.Pause(n), base) {
 				base = bases.Pause(n)
 			}
-			if base >= model.ShortestJudged && base <= r.Want.Cap {
+			if CanJudge(r, base) {
 				drawn = append(drawn, newDraw(r, n, base))
 			}
 		}

@@ -8,9 +8,11 @@ import (
 	"example.com/retrykata/grader/space"
 )
 
-func (p *pass) arose(situation *rules.Situation) bool {
+// arose reports whether a rule was seen to hold in a situation. A play
+// in which it did not hold is no such sight, even if another rule was charged.
+func (p *pass) arose(rule *planRule, situation *rules.Situation) bool {
 	return slices.ContainsFunc(p.played, func(play *model.Play) bool {
-		return slices.ContainsFunc(play.Judged, situation.CountsIn)
+		return p.foundClean(rule, play) && slices.ContainsFunc(play.Judged, situation.CountsIn)
 	})
 }
 

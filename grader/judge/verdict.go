@@ -90,7 +90,7 @@ func (p *pass) verdict(rule *planRule) Verdict {
 		return verdict
 	}
 	for _, situation := range rule.Situations {
-		if !p.arose(situation) {
+		if !p.arose(rule, situation) {
 			return p.blockedBy(rule, situation)
 		}
 	}

@@ -50,7 +50,7 @@ var backoffRule = Rule{
 	},
 	Check: eachRun(checkBackoff),
 	Situations: ifItRetries(&Situation{
-		Arose:   func(r *model.Run) bool { return r.Timed() > 1 },
+		Arose:   func(r *model.Run) bool { return !r.Want.Jittered() && r.Timed() > 1 },
 		Missing: "Do never paused twice",
 		Unless:  []*evidence.Symptom{gaveUpEarly},
 	}),

@@ -47,7 +47,7 @@ var defaultsRule = Rule{
 		emptyPolicy.With(shortDelay),
 		emptyPolicy.With(farDeadline),
 	},
-	Situations: ifItRetries(),
+	Situations: ifItRetries(paused),
 }
 
 // Each number that is left out stands for its default, written out.

@@ -65,8 +65,11 @@ var jitterRule = Rule{
 	},
 	Check: checkJitter,
 	Situations: ifItRetries(paused, &Situation{
-		Arose:   func(r *model.Run) bool { return r.Want.Jittered() && len(r.Play.Judged) >= 30 && r.Timed() > 0 },
+		Arose: func(r *model.Run) bool {
+			return r.Want.Jittered() && len(r.Play.Judged) >= 30 && r.Timed() > 0 && draws.CanJudge(r, r.Pause(1))
+		},
 		Missing: "too few pauses with jitter could be seen",
+		Unless:  []*evidence.Symptom{wrongPause},
 	}),
 }
 

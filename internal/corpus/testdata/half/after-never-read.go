@@ -1,4 +1,4 @@
-// loses: backoff clock cap jitter cancel-before-call cancel-during-pause cancel-error on-retry invalid-policy
+// loses: backoff clock defaults cap jitter cancel-before-call cancel-during-pause cancel-error on-retry invalid-policy
 // why: the channel of After is never read, so every rule about a pause is failed or blocked; context ignored; no
 // OnRetry or validation
 

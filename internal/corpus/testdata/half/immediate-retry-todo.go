@@ -1,6 +1,6 @@
-// loses: backoff clock cap jitter cancel-during-pause on-retry invalid-policy
+// loses: backoff clock defaults cap jitter cancel-during-pause on-retry invalid-policy
 // why: never pauses, so every rule about a pause is failed or blocked; only Attempts has a default; no OnRetry or
-// validation; with no pause, the missing defaults cannot show
+// validation
 
 package retry
 
