@@ -3,16 +3,21 @@ package judge
 import (
 	"slices"
 
-	"example.com/retrykata/grader/model"
 	"example.com/retrykata/grader/rules"
 	"example.com/retrykata/grader/space"
 )
 
-// arose reports whether a rule was seen to hold in a situation. A play
-// in which it did not hold is no such sight, even if another rule was charged.
+// arose reports whether a rule was seen to hold in a situation. Only the examples count: where many
+// values are unusual, a mistake about one can look like the right behaviour for another. With no
+// default for Attempts, Do seems to stop at just the errors that it should.
 func (p *pass) arose(rule *planRule, situation *rules.Situation) bool {
-	return slices.ContainsFunc(p.played, func(play *model.Play) bool {
-		return p.foundClean(rule, play) && slices.ContainsFunc(play.Judged, situation.CountsIn)
+	return slices.ContainsFunc(p.plan.cases, func(c testCase) bool {
+		if !c.picked() {
+			return false
+		}
+		play := p.play(c.point, 0)
+		// If the rule did not hold, that is no sight of it, even though another rule was charged.
+		return slices.ContainsFunc(play.Judged, situation.CountsIn) && p.check(rule, play) == nil
 	})
 }
 

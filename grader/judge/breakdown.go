@@ -64,7 +64,9 @@ func (p *pass) explainBreakdown(c testCase, broken *rules.Breakdown) {
 	}
 
 	rule := p.ownerOfBreakdown(small, byFinding[small.found])
-	if known == nil || small.provenFor(rule, proofByAbsence) {
+	// The ways in which a context ends belong to several rules, but what breaks down then is one mistake.
+	sameEnd := known != nil && known.point[space.Ending] != nil && small.point[space.Ending] != nil
+	if known == nil || !sameEnd && small.provenFor(rule, proofByAbsence) {
 		p.charge(cause{
 			Finding: small.found, rule: rule, point: small.point, signature: broken.Signature, fatal: broken.Fatal,
 		})

@@ -36,8 +36,6 @@ type take struct {
 // A ruleSet has a bit for each rule, by its place.
 type ruleSet uint64
 
-func (s ruleSet) has(rule *planRule) bool { return s&(1<<rule.place) != 0 }
-
 type checking struct {
 	play *model.Play
 	rule *planRule
@@ -98,23 +96,19 @@ func (l *log) check(rule *planRule, play *model.Play) *evidence.Finding {
 	if rule.Check == nil || len(play.Judged) == 0 {
 		return nil
 	}
-	if l.checked[play].has(rule) {
+	bit := ruleSet(1) << rule.place
+	if l.checked[play]&bit != 0 {
 		return l.findings[checking{play, rule}]
 	}
 	var found *evidence.Finding
 	if !l.complete(func() { found = rule.Check(play) }) {
 		return nil
 	}
-	l.checked[play] |= 1 << rule.place
+	l.checked[play] |= bit
 	if found != nil {
 		l.findings[checking{play, rule}] = found
 	}
 	return found
-}
-
-// foundClean reports whether a rule's check, if it has one, has seen a play and found nothing.
-func (l *log) foundClean(rule *planRule, play *model.Play) bool {
-	return rule.Check == nil || l.checked[play].has(rule) && l.findings[checking{play, rule}] == nil
 }
 
 func (l *log) playWanted(play Player) error {

@@ -98,6 +98,12 @@ func (r *Run) GaveUp() bool {
 	return r.Returned() && len(r.Calls) > 0 && r.Last().Fails() && r.Tail() >= 0
 }
 
+// PanickedWithFn reports whether Do ended in a panic, with whatever value, after a call that did.
+func (r *Run) PanickedWithFn() bool {
+	panicked := r.Ending == scenario.Passed || r.Ending == scenario.Panicked
+	return panicked && len(r.Calls) > 0 && r.Last().Panic != scenario.NoPanic
+}
+
 // Pauses counts the gaps between calls.
 func (r *Run) Pauses() int { return max(len(r.Calls)-1, 0) }
 

@@ -59,6 +59,9 @@ func (t *trial) inTurn() {
 			t.runs = t.runs[:i+1]
 			return
 		}
+		if t.Wrapped {
+			t.bubbles.Wait() // or a call that Do has just started, and left, could be taken for the next run's
+		}
 		if r.Freeze.Call > 0 {
 			// The clock may stop after the run is over, and must go again before the next.
 			time.Sleep(2 * scenario.FreezeLength)

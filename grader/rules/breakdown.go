@@ -43,7 +43,7 @@ func BreakdownOf(p *model.Play) *Breakdown {
 			continue
 		}
 		b := &Breakdown{Finding: found, Signature: signature, Rule: success}
-		if r.Interrupted() && r.Ending != scenario.Stuck {
+		if r.Interrupted() || r.Ending == scenario.Stuck && contextEnds(p.Scenario) {
 			b.Rule = cancelDuringPause
 		}
 		return b
@@ -76,7 +76,7 @@ func breakdownOfRun(r *model.Run) (found *evidence.Finding, signature string) {
 	}
 	switch r.Ending {
 	case scenario.Panicked:
-		if len(r.Calls) > 0 && r.Last().Panic != scenario.NoPanic {
+		if r.PanickedWithFn() {
 			return nil, "" // the panics rule judges what becomes of a panic in fn
 		}
 		return broke.In(r, "it panicked: %s", r.Panic), cmp.Or(innermostPlace(r.Stack), r.Panic)

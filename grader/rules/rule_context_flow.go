@@ -51,7 +51,11 @@ var contextFlowRule = Rule{
 		space.At(refusedSecond, ownContextError(errAuth, scenario.Canceled), noFilter),
 	},
 	Check:      eachRun(checkContextFlow),
-	Situations: ifItRetries(),
+	Situations: ifItRetries(&Situation{
+		Arose:   func(r *model.Run) bool { return !r.Context.Background && retried.Arose(r) },
+		Missing: "Do retried only with context.Background()",
+		Unless:  []*evidence.Symptom{neverCalled, gaveUpEarly},
+	}),
 }
 
 var cancelledInLastCall = cancelledInCall(contextFlow, "when ctx is cancelled in the last call", last)

@@ -47,9 +47,10 @@ func checkNoLeak(p *model.Play) *evidence.Finding {
 	if p.Leak == "" {
 		return nil
 	}
-	for i, record := range p.Records {
-		crashed := record.Ending != scenario.Returned && record.Ending != scenario.Passed
-		heldByProbe := p.Run(min(i, len(p.Runs)-1)).Context.Cancel == scenario.InTimer // a helper may wait in its clock
+	for i := range min(len(p.Records), len(p.Runs)) {
+		r := p.Run(i)
+		crashed := !r.Returned() && !r.PanickedWithFn()
+		heldByProbe := r.Context.Cancel == scenario.InTimer // a helper may wait in its clock
 		if crashed || heldByProbe {
 			return nil
 		}

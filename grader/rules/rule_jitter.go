@@ -65,9 +65,7 @@ var jitterRule = Rule{
 	},
 	Check: checkJitter,
 	Situations: ifItRetries(paused, &Situation{
-		Arose: func(r *model.Run) bool {
-			return r.Want.Jittered() && len(r.Play.Judged) >= 30 && r.Timed() > 0 && draws.CanJudge(r, r.Pause(1))
-		},
+		Arose:   variedInASample,
 		Missing: "too few pauses with jitter could be seen",
 		Unless:  []*evidence.Symptom{wrongPause},
 	}),
@@ -107,6 +105,15 @@ var (
 	outsideWindow = &evidence.Symptom{}
 	notRandom     = &evidence.Symptom{Whole: true}
 )
+
+// variedInASample holds for a run among many, whose first pause could be judged and was not that of the first run.
+func variedInASample(r *model.Run) bool {
+	first := r.Play.Judged[0]
+	if !r.Want.Jittered() || len(r.Play.Judged) < 30 || r.Timed() == 0 || first.Timed() == 0 {
+		return false
+	}
+	return draws.CanJudge(r, r.Pause(1)) && r.Pause(1) != first.Pause(1)
+}
 
 const seedHint = "where does the first random number come from?"
 

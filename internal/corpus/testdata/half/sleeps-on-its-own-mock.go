@@ -1,4 +1,4 @@
-// loses: attempts backoff clock defaults cap jitter cancel-before-call cancel-during-pause cancel-error on-retry invalid-policy
+// loses: attempts backoff wrapped-errors clock defaults cap jitter cancel-before-call cancel-during-pause cancel-error on-retry invalid-policy
 // why: nobody moves the Mock on, so no pause ends; context ignored; no OnRetry or validation
 
 package retry
