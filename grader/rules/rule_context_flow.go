@@ -50,7 +50,7 @@ var contextFlowRule = Rule{
 		space.At(refusedSecond, ownContextError(errAuth, scenario.DeadlineExceeded), noFilter),
 		space.At(refusedSecond, ownContextError(errAuth, scenario.Canceled), noFilter),
 	},
-	Check:      eachRun(checkContextFlow),
+	Check: eachRun(checkContextFlow),
 	Situations: ifItRetries(&Situation{
 		Arose:   func(r *model.Run) bool { return !r.Context.Background && retried.Arose(r) },
 		Missing: "Do retried only with context.Background()",
