@@ -16,10 +16,15 @@ type Situation struct {
 
 // CountsIn reports whether the situation arose in a run, and by the answer's own doing.
 func (s *Situation) CountsIn(r *model.Run) bool {
-	if r.Context.Cancel.BothReady() {
+	switch {
+	case !r.Want.Valid():
+		return s.Invalid && s.Arose(r)
+	case r.Context.Cancel.BothReady():
 		return false // the probe lets time pass there, which would look like a pause
+	case !r.Want.Measurable():
+		return false // after so short a pause, what happens is up to chance
 	}
-	return r.Want.Valid() != s.Invalid && s.Arose(r)
+	return !s.Invalid && s.Arose(r)
 }
 
 // The situations that several rules share.
