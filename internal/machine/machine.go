@@ -100,7 +100,7 @@ func (m *Machine) answerJob(ctx context.Context, s *submission.Submission, judge
 			player := play.New(program.Path, m.Jail, program.CPU)
 			defer player.Close()
 			player.RecordWith(program.Recorded)
-			if m.Kit.Plain && m.Kit.Race {
+			if m.Kit.Race && !m.Kit.Unwatches() {
 				player.DoubleMemory() // the detector then watches fmt and errors too, and shadows all that they write
 			}
 			err := judge(ctx, player)

@@ -59,7 +59,7 @@ func (p *Program) link(ctx context.Context, flags ...string) error {
 func (p *Program) tool(name string, args []string) *exec.Cmd {
 	cmd := exec.Command(p.kit.Tool(name), args...)
 	cmd.Dir = p.dir
-	cmd.Env = append(toolchain.Target(), scratch.Env(p.dir)...)
+	cmd.Env = append(p.kit.target(), scratch.Env(p.dir)...)
 	cmd.Env = append(cmd.Env, "GOROOT="+p.kit.Root)
 	cmd.Env = append(cmd.Env, "PATH="+os.Getenv("PATH"), "HOME="+os.Getenv("HOME")) // for the C compiler
 
@@ -92,6 +92,7 @@ func (k *Kit) export(ctx context.Context, packages []string) ([]exported, error)
 	list := []string{"list", "-deps", "-export", "-compiled", "-json=ImportPath,Export,Imports"}
 	args := slices.Concat(list, k.goFlags(), []string{"--"}, packages)
 	cmd := k.Command(module, k.Race, args...)
+	cmd.Env = append(cmd.Env, k.target()...)
 	cmd.Env = append(cmd.Env, "GOGC=400", "GOMEMLIMIT=350MiB") // collecting is an eighth of the first run
 	out, err := toolchain.Output(ctx, cmd)
 	if err != nil {

@@ -1,6 +1,9 @@
 package build
 
 import (
+	"go/version"
+	"slices"
+
 	"example.com/retrykata/internal/gomod"
 	"example.com/retrykata/internal/machine/toolchain"
 )
@@ -31,21 +34,41 @@ var unwatched = []string{
 	"internal/poll", "internal/strconv", "internal/syscall/...", "internal/fmtsort", "internal/reflectlite",
 }
 
+// triedUnwatched are the releases of Go on which the corpus has been graded with those packages unwatched.
+// On another, the mix might show the detector a race that is not there, so everything is watched.
+var triedUnwatched = []string{"go1.26", "go1.27"}
+
+// Unwatches reports whether the race detector is on, and is kept out of some packages.
+func (k *Kit) Unwatches() bool {
+	return k.Race && !k.Plain && slices.Contains(triedUnwatched, version.Lang(k.Version))
+}
+
+// target is toolchain.Target for all that the fast build compiles and links.
+func (k *Kit) target() []string {
+	if !k.Unwatches() {
+		return toolchain.Target()
+	}
+	// From Go 1.27, unwatched code has ways to allocate that do not tell the
+	// detector. That then takes the new value for the last one in its place.
+	return append(toolchain.Target(), "GOEXPERIMENT=nosizespecializedmalloc")
+}
+
 // archiveFlags are the go command's flags for the packages of a kit.
-func archiveFlags(race bool) []string {
+func (k *Kit) archiveFlags() []string {
 	// Debug data is a fifth of what the linker reads, and pointer checks guard only uses of unsafe.
 	const lean = "-dwarf=false -d=checkptr=0"
 	flags := []string{"-gcflags=all=" + lean}
-	if race {
-		// The compiler never watches the runtime. Told so, it compiles that package on all cores.
-		flags = append(flags, "-gcflags=runtime="+lean+" -race=false")
+	if !k.Unwatches() {
+		return flags
+	}
+	// The compiler never watches the runtime. Told so, it compiles that package on all cores.
+	flags = append(flags, "-gcflags=runtime="+lean+" -race=false")
 
-		// An atomic operation must stay a call, or the detector misses the order that it makes. That holds for
-		// watched code too: the linker may keep these packages' copy of a generic, such as the inside of sync.Map.
-		const unwatch = lean + ",ssa/intrinsics/off -race=false"
-		for _, pattern := range unwatched {
-			flags = append(flags, "-gcflags="+pattern+"="+unwatch)
-		}
+	// An atomic operation must stay a call, or the detector misses the order that it makes. That holds for
+	// watched code too: the linker may keep these packages' copy of a generic, such as the inside of sync.Map.
+	const unwatch = lean + ",ssa/intrinsics/off -race=false"
+	for _, pattern := range unwatched {
+		flags = append(flags, "-gcflags="+pattern+"="+unwatch)
 	}
 	return flags
 }

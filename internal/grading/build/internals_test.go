@@ -12,7 +12,19 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"example.com/retrykata/internal/machine/toolchain"
 )
+
+func TestOnlyATriedGoHasUnwatchedPackages(t *testing.T) {
+	for release, want := range map[string]bool{
+		"go1.26.8": true, "go1.27rc1": true, "go1.27.3": true, "go1.28.0": false, "devel go1.28-abc": false,
+	} {
+		k := &Kit{Go: toolchain.Go{Version: release}, Mode: Mode{Race: true}}
+		assert.Equal(t, want, strings.Contains(strings.Join(k.goFlags(), " "), "-race=false"), release)
+		assert.Equal(t, want, slices.Contains(k.target(), "GOEXPERIMENT=nosizespecializedmalloc"), release)
+	}
+}
 
 func TestFlagsAreThoseOfGoBuild(t *testing.T) {
 	dir := t.TempDir()

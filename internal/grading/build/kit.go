@@ -65,7 +65,7 @@ func NewKit(g toolchain.Go, mode Mode, dir cache.Dir, notices io.Writer) *Kit {
 
 // open finds the kit's folder, which is named after all that goes into the kit.
 func (k *Kit) open(dir cache.Dir) {
-	identity := slices.Concat([]string{k.Version}, toolchain.Target(), k.goFlags())
+	identity := slices.Concat([]string{k.Version}, k.target(), k.goFlags())
 	if k.Race {
 		identity = append(identity, k.CC, k.CFlags, k.CPPFlags, k.LDFlags)
 	}
@@ -84,7 +84,7 @@ func (k *Kit) goFlags() []string {
 		flags = append(flags, "-race")
 	}
 	if !k.Plain {
-		flags = append(flags, archiveFlags(k.Race)...)
+		flags = append(flags, k.archiveFlags()...)
 	}
 	return flags
 }
