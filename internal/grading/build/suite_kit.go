@@ -22,7 +22,9 @@ const (
 
 	// The implementations have a module of their own, as the race detector does not watch the kata's.
 	lineupPackage = "lineup"
-	memberPrefix  = lineupPackage + "/member"
+
+	// memberPrefix starts the name of each one's folder, which is in its package's path and can be in its files'.
+	memberPrefix = "lineupmember"
 )
 
 // A SuiteKit builds suites of tests. Each implementation is compiled once,
@@ -80,7 +82,7 @@ func addLineup(module files.Set, implementations []string) {
 
 	var imports, members strings.Builder
 	for i, source := range implementations {
-		member := fmt.Sprintf("%s%03d", memberPrefix, i)
+		member := fmt.Sprintf("%s/%s%03d", lineupPackage, memberPrefix, i)
 		module[member+"/retry.go"] = withoutLineNumbers(source)
 		module[member+"/adapter.go"] = adapter
 		fmt.Fprintf(&imports, "import m%d %q\n", i, member)
