@@ -101,6 +101,6 @@ func checkLastFailureStays(r *model.Run) *evidence.Finding {
 	if r.Err.IsLast || slices.ContainsFunc(r.Calls, r.Late) || !r.Uninterrupted().Err.IsLast {
 		return nil
 	}
-	return lastErrorLost.In(r, "the context ended as the attempts did, and the last error of fn was lost").
+	return lastErrorLost.In(r, "the context ended during the last call, and the error of that call was lost").
 		Result(r.Last().Err.String())
 }

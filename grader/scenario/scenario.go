@@ -132,6 +132,10 @@ func (r *Run) Step(call int) Step {
 		mixed := (uint64(call)*uint64(call) + uint64(r.After)) * 0x9e3779b97f4a7c15
 		step.Takes = time.Second + time.Duration(mixed>>24) // up to 18 minutes
 	}
+	if r.Context.Cancel == InCall && r.Context.At.Call == call {
+		// The call outlasts the cancel, or a Do that walks away from it would seem to have waited.
+		step.Takes = max(step.Takes, r.Context.At.After+time.Microsecond)
+	}
 	return step
 }
 
