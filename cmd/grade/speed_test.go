@@ -159,13 +159,16 @@ func BenchmarkClass(b *testing.B) {
 	}
 	dir := download.write(b)
 	benches := []workbench{newWorkbench(b), newWorkbench(b)}
-	benches[0].time(corpus.Reference(), 0, "go", "test", "-race") // to warm the caches
-	benches[0].time(corpus.Reference(), 0, grade)
+	gradeClass := func() { succeed(b, command(dir, grade, "class", ".", "--out", b.TempDir())) }
+
+	// Each side first compiles the packages that it imports.
+	benches[0].time(corpus.Reference(), 0, "go", "test", "-race")
+	gradeClass()
 
 	times := timings{}
 	for b.Loop() {
 		start := time.Now()
-		succeed(b, command(dir, grade, "class", ".", "--out", b.TempDir()))
+		gradeClass()
 		times.note("grade", time.Since(start)/size)
 
 		start = time.Now()
