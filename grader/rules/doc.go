@@ -10,7 +10,8 @@
 //     should show first.
 //   - A Check, which sees every play, whatever rule that play was made for, and
 //     compares it with the statement's model.
-//   - Situations: what must have happened at least once for a pass to mean anything.
+//   - Situations: what must have happened at least once for a pass to mean anything,
+//     in some rule's example or with one value alone.
 //
 // A check reports a symptom, and need not know its cause. The attempts check sees
 // Do give up early. If that happens only with a wrapped error, the judge charges

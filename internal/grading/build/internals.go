@@ -48,8 +48,8 @@ func (k *Kit) target() []string {
 	if !k.Unwatches() {
 		return toolchain.Target()
 	}
-	// From Go 1.27, unwatched code has ways to allocate that do not tell the
-	// detector. That then takes the new value for the last one in its place.
+	// From Go 1.27, unwatched code can allocate without telling the detector,
+	// which then sees a race with whatever had that address before.
 	return append(toolchain.Target(), "GOEXPERIMENT=nosizespecializedmalloc")
 }
 

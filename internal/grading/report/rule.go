@@ -41,7 +41,6 @@ func (s *sheet) rule(rule result.Rule) {
 
 // oneLiners writes a line for each rule.
 func (s *sheet) oneLiners(marks []result.Rule) {
-	const widestName = 14
 	for _, rule := range marks {
 		lead := s.title(rule)
 		message := rule.Message
@@ -52,12 +51,19 @@ func (s *sheet) oneLiners(marks []result.Rule) {
 		case rule.Status == judge.Blocked:
 			message = "blocked: " + message
 		case len(rule.Lines) > 0:
-			first := rule.Lines[0]
-			first.File = clip(filepath.Base(first.File), widestName)
-			where = "  " + place(first)
+			where = "  " + shortPlace(rule.Lines[0])
 		}
 		s.line(lead, clip(message, width-columns(lead+where)), s.paint(where, color.Faint))
 	}
+}
+
+// shortPlace cuts a long file name short, and never the line's number.
+func shortPlace(p submission.Problem) string {
+	const widestName = 14
+	if columns(p.File) > widestName {
+		p.File = clip(filepath.Base(p.File), widestName)
+	}
+	return place(p)
 }
 
 // title opens a rule's first line.
