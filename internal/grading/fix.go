@@ -66,7 +66,6 @@ func (g *Grader) chargeBroken(r *result.Result) {
 	r.MaxScore = 0
 	for _, mark := range marks {
 		if mark.Status != judge.Pass && !g.asked.Handout.Planted(mark.ID) {
-			mark.MaxPoints = 0
 			mark.Points = -worth[mark.ID]
 		}
 		r.Add(mark)
